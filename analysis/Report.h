@@ -1,0 +1,203 @@
+// The result of analysing one unit, as data. Wording belongs to checks/.
+
+#ifndef CUDA_WARP_ANALYSIS_REPORT_H
+#define CUDA_WARP_ANALYSIS_REPORT_H
+
+#include "analysis/ThreadSet.h"
+#include "clang/Basic/SourceLocation.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cuda_warp {
+
+enum class CheckKind { Linear, Participation, Mask, Barrier, Unanalyzed };
+
+/// Who must execute an instruction.
+enum class Contract {
+  OneWarp,
+  OneThread,
+  OncePerObject,
+  WholeWarps,
+  WholeWarpgroups,
+  MaskedLanes,
+  BlockBarrier,
+  NamedBarrier,
+  /// Any threads, as long as they add up to the mbarrier's count.
+  Arrival,
+  /// The threads that a CUB block primitive was declared for.
+  DeclaredBlock,
+  /// A store to shared memory: one value per slot.
+  OneValuePerSlot,
+  None,
+};
+
+/// A block shape as far as the launch shows it. Zero is a run-time extent; all
+/// zero is a shape that is not known at all.
+struct LaunchShape {
+  unsigned X = 0, Y = 0, Z = 0;
+
+  bool isExact() const { return X && Y && Z; }
+  bool isUnknown() const { return !X && !Y && !Z; }
+  auto operator<=>(const LaunchShape &) const = default;
+};
+
+enum class FaultKind {
+  WrongThreads,
+  NoThread,
+  MixedAllocators,
+  CallerOutsideMask,
+  MaskedLanesAbsent,
+  AbsentLaneRead,
+  SourceLaneFromX,
+  PartialBarrier,
+  SplitBarrier,
+  BarrierCount,
+  ArrivalCount,
+  SlotOverwritten,
+  DeclaredShapeDiffers,
+};
+
+/// How a contract is broken.
+struct Fault {
+  FaultKind Kind = FaultKind::WrongThreads;
+  /// The threads that execute the instruction.
+  ThreadSet Threads;
+  /// The threads that the fault is about: absent, outside the mask, colliding.
+  ThreadSet Offenders;
+  /// For counts: what was declared, and what arrives.
+  uint64_t Expected = 0, Actual = 0;
+  BlockShape Declared;
+  /// The other instruction involved, such as the mbarrier's init.
+  clang::SourceLocation Related;
+};
+
+struct Edit {
+  clang::CharSourceRange Range;
+  std::string Text;
+};
+
+/// Edits under which the kernel was evaluated again and kept the contract.
+struct Fix {
+  std::vector<Edit> Edits;
+  /// Adds the helpers' header, where the edits need it and the file lacks it.
+  std::vector<Edit> Includes;
+  /// False for a guess at intent, which only --fix-notes applies.
+  bool IsCertain = true;
+  ThreadSet ThreadsAfter;
+};
+
+/// A place in the source, with the name of what is called there.
+struct NamedLocation {
+  clang::SourceLocation Loc;
+  std::string Name;
+};
+
+/// Where a block shape came from.
+struct ShapeSource {
+  enum { Launch, OtherUnit, Annotation, Option } Kind = Launch;
+  clang::SourceLocation Loc;
+  LaunchShape Given;
+  /// The user's call that leads to a launch inside a library.
+  clang::SourceLocation UserCall;
+};
+
+struct Finding {
+  CheckKind Check = CheckKind::Linear;
+  /// The anchor: the guard where there is one, and in the user's code.
+  clang::SourceLocation Loc;
+  /// The conditions that select the wrong threads, the main one first.
+  std::vector<clang::SourceRange> Guards;
+  /// Whether the threads arrive when the main guard is false.
+  bool GuardIsNegated = false;
+  std::string Operation;
+  Contract Rule = Contract::None;
+  /// The calls from the kernel down, and last the instruction itself.
+  std::vector<NamedLocation> Path;
+  Fault What;
+  /// The shape that was judged; it stands in for any run-time extent.
+  BlockShape Shape;
+  ShapeSource Source;
+  std::optional<Fix> Repair;
+};
+
+enum class GapKind {
+  CompileError,
+  DefinedElsewhere,
+  HostPass,
+  DefaultArchitecture,
+  NeedsOtherArchitecture,
+  BudgetSpent,
+  UnsupportedCode,
+};
+
+/// Code that could not be looked at: a cuda-warp-unanalyzed warning.
+struct Gap {
+  GapKind Kind = GapKind::CompileError;
+  clang::SourceLocation Loc;
+  /// Empty when an error hides which kernel it is.
+  std::string Kernel;
+  /// The error's text, the budget's name or the construct.
+  std::string Detail;
+  clang::SourceLocation CauseLoc;
+};
+
+/// In rising order of precedence when executions of one site differ.
+enum class SiteStatus { Unreached, Proved, Undecided, Faulty };
+
+/// An instruction, as reached through one chain of calls under one launch.
+struct Site {
+  std::string Kernel;
+  std::string Operation;
+  Contract Rule = Contract::None;
+  /// The innermost place in the user's code, and the instruction itself.
+  clang::SourceLocation Loc, OperationLoc;
+  /// Every call on the way, from the kernel down.
+  std::vector<clang::SourceRange> Calls;
+  SiteStatus Status = SiteStatus::Undecided;
+  /// Why it is undecided.
+  std::string Reason;
+  /// Absent when no launch gives one.
+  std::optional<BlockShape> Shape;
+  /// The threads that can arrive, over all executions. An election shows as
+  /// its lowest lane.
+  ThreadSet Threads;
+  /// Whether the same threads arrive whenever any do.
+  bool ThreadsAreExact = false;
+};
+
+/// A condition on the thread index, and the threads for which it holds.
+struct GuardRecord {
+  clang::SourceRange Range;
+  BlockShape Shape;
+  ThreadSet Threads;
+};
+
+struct KernelRecord {
+  std::string Name, MangledName;
+  clang::SourceLocation Loc;
+  /// Whether other units can launch it.
+  bool IsExternallyVisible = false;
+};
+
+struct LaunchRecord {
+  /// Empty when the launched kernel is a run-time value.
+  std::string Name, MangledName;
+  clang::SourceLocation Loc;
+  LaunchShape Shape;
+  bool KernelIsDefinedHere = false;
+};
+
+struct Report {
+  std::vector<Finding> Findings;
+  std::vector<Gap> Gaps;
+  std::vector<Site> Sites;
+  std::vector<GuardRecord> Guards;
+  /// The kernels that the unit defines or instantiates.
+  std::vector<KernelRecord> Kernels;
+  std::vector<LaunchRecord> Launches;
+};
+
+} // namespace cuda_warp
+
+#endif

@@ -1,0 +1,289 @@
+#include "checks/Wording.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace cuda_warp {
+
+static constexpr size_t LongestQuote = 72;
+
+static std::string counted(uint64_t Count, StringRef Noun) {
+  return formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : "s");
+}
+
+std::string describe(const ThreadSet &Threads) {
+  unsigned Size = Threads.size(), Warps = Threads.warpCount();
+  if (Size == 0)
+    return "no thread";
+  if (Size == Warps * WarpSize)
+    return counted(Warps, "warp");
+  if (Size == 1)
+    return "1 thread";
+  return counted(Size, "thread") + " in " + counted(Warps, "warp");
+}
+
+StringRef describe(Contract Rule) {
+  switch (Rule) {
+  case Contract::OneWarp:
+    return "must run on exactly one full warp";
+  case Contract::OneThread:
+    return "must be issued by one thread; each further thread repeats it";
+  case Contract::OncePerObject:
+    return "must run once per object; a repeat is undefined";
+  case Contract::WholeWarps:
+    return "must run on whole warps";
+  case Contract::WholeWarpgroups:
+    return "must run on whole warpgroups of 4 aligned warps";
+  case Contract::MaskedLanes:
+    return "must run on every live lane of its mask, and on no other";
+  case Contract::BlockBarrier:
+    return "waits for every thread that has not exited";
+  case Contract::NamedBarrier:
+    return "must run on whole warps that add up to its count";
+  case Contract::Arrival:
+    return "must add up to the barrier's count";
+  case Contract::DeclaredBlock:
+    return "must run on the block that it was declared for";
+  case Contract::OneValuePerSlot:
+    return "keeps only one value per slot";
+  case Contract::None:
+    break;
+  }
+  return "may run on any threads";
+}
+
+/// The guard's text on one line, or nothing when it is too long to quote.
+static std::string quoteOf(SourceRange Guard, const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  StringRef Text = Lexer::getSourceText(CharSourceRange::getTokenRange(Guard),
+                                        Sources, Context.getLangOpts());
+  if (Text.empty())
+    Text = Lexer::getSourceText(
+        CharSourceRange::getTokenRange(Sources.getSpellingLoc(Guard.getBegin()),
+                                       Sources.getSpellingLoc(Guard.getEnd())),
+        Sources, Context.getLangOpts());
+  SmallVector<StringRef> Words;
+  llvm::SplitString(Text, Words);
+  std::string Line = llvm::join(Words, " ");
+  return Line.size() > LongestQuote ? "" : Line;
+}
+
+static std::string blockOf(const Finding &Found) {
+  std::string Shape = Found.Shape.str();
+  // "an 8x4x2", "an 11x2x1", "an 18x2x1"
+  bool Vowel = Shape[0] == '8' || Found.Shape.X == 11 || Found.Shape.X == 18;
+  return (Vowel ? "an " : "a ") + Shape + " block";
+}
+
+static std::string assumptionOf(const Finding &Found) {
+  const LaunchShape &Given = Found.Source.Given;
+  SmallVector<std::string> Extents;
+  if (!Given.X)
+    Extents.push_back(formatv("x = {0}", Found.Shape.X));
+  if (!Given.Y)
+    Extents.push_back(formatv("y = {0}", Found.Shape.Y));
+  if (!Given.Z)
+    Extents.push_back(formatv("z = {0}", Found.Shape.Z));
+  if (Extents.empty())
+    return "";
+  return " (taking the run-time " + llvm::join(Extents, ", ") + ")";
+}
+
+/// The first half of most messages: who gets to the instruction.
+static std::string whoArrives(const Finding &Found, const ASTContext &Context) {
+  std::string Who = describe(Found.What.Threads) + " of " + blockOf(Found) +
+                    assumptionOf(Found);
+  if (Found.Guards.empty())
+    return Who +
+           (Found.What.Threads.size() > 1 && !StringRef(Who).starts_with("1 ")
+                ? " get here"
+                : " gets here");
+  std::string Quote = quoteOf(Found.Guards[0], Context);
+  return (Quote.empty() ? "this condition" : "'" + Quote + "'") +
+         (Found.GuardIsNegated ? " lets through " : " selects ") + Who;
+}
+
+/// The offenders in the first warp that has any, such as "lanes 5-31 of warp
+/// 0".
+static std::string lanesOf(const ThreadSet &Threads) {
+  unsigned Warp = Threads.first() / WarpSize % MaxWarps;
+  ThreadSet Lanes = ThreadSet::ofWarp(0, Threads.lanesOf(Warp));
+  return formatv("{0} {1} of warp {2}", Lanes.size() == 1 ? "lane" : "lanes",
+                 Lanes.str(), Warp);
+}
+
+static std::string warningFor(const Finding &Found, const ASTContext &Context) {
+  const Fault &What = Found.What;
+  std::string Who = whoArrives(Found, Context);
+  std::string Block = blockOf(Found) + assumptionOf(Found);
+  std::string Operation = "'" + Found.Operation + "'";
+  switch (What.Kind) {
+  case FaultKind::WrongThreads:
+    return formatv("{0}, but {1} {2}", Who, Operation, describe(Found.Rule));
+  case FaultKind::NoThread:
+    return formatv("{0}, so {1} never runs", Who, Operation);
+  case FaultKind::MixedAllocators:
+    return formatv("warp {0} of {1} runs {2} after warp {3} did, but repeated "
+                   "allocations must come from one warp",
+                   What.Actual, Block, Operation, What.Expected);
+  case FaultKind::CallerOutsideMask:
+    return formatv("the mask {0:x8} of {1} leaves out its own callers, {2} of "
+                   "{3}",
+                   What.Expected, Operation, lanesOf(What.Offenders), Block);
+  case FaultKind::MaskedLanesAbsent:
+    return formatv("{0}, but the mask {1:x8} of {2} also waits for {3}", Who,
+                   What.Expected, Operation, lanesOf(What.Offenders));
+  case FaultKind::AbsentLaneRead:
+    return formatv("{0} reads lanes that take no part in it in {1}, and the "
+                   "undefined value is used by {2}",
+                   Operation, Block, lanesOf(What.Offenders));
+  case FaultKind::SourceLaneFromX:
+    return formatv("the source lane of {0} is built from threadIdx.x alone, "
+                   "which is not the lane id for {1} of {2}",
+                   Operation, describe(What.Offenders), Block);
+  case FaultKind::PartialBarrier:
+    return formatv("{0}, but {1} also waits for the {2} that did not exit", Who,
+                   Operation, counted(What.Offenders.size(), "other thread"));
+  case FaultKind::SplitBarrier:
+    return formatv("{0}, but {1} must be the same instruction for the whole "
+                   "block, and {2} wait at another",
+                   Who, Operation, counted(What.Offenders.size(), "thread"));
+  case FaultKind::BarrierCount:
+    return formatv("{0} counts {1}, but its arriving and waiting sides add up "
+                   "to {2} in {3}",
+                   Operation, counted(What.Expected, "thread"), What.Actual,
+                   Block);
+  case FaultKind::ArrivalCount:
+    return formatv("{0}; the mbarrier gets {1} per phase, but its count is {2}",
+                   Who, counted(What.Actual, "arrival"), What.Expected);
+  case FaultKind::SlotOverwritten:
+    return formatv("{0} of {1} store their values to one shared slot, because "
+                   "threadIdx.x alone does not tell them apart",
+                   counted(What.Offenders.warpCount(), "warp"), Block);
+  case FaultKind::DeclaredShapeDiffers:
+    return formatv("{0} is declared for {1} threads, but runs in {2}",
+                   Operation, What.Declared.str(), Block);
+  }
+  llvm_unreachable("every fault has its words");
+}
+
+static StringRef relatedNoteFor(FaultKind Kind) {
+  switch (Kind) {
+  case FaultKind::MixedAllocators:
+    return "the earlier allocation is here";
+  case FaultKind::AbsentLaneRead:
+    return "the value is used here";
+  case FaultKind::SplitBarrier:
+    return "the other threads wait here";
+  case FaultKind::ArrivalCount:
+    return "the count is set here";
+  default:
+    return "the barrier's other side is here";
+  }
+}
+
+static void notePath(const Finding &Found, std::vector<NamedLocation> &Notes) {
+  if (Found.Rule == Contract::OneValuePerSlot) {
+    if (Found.Path.back().Loc != Found.Loc)
+      Notes.push_back({Found.Path.back().Loc, "the slot is written here"});
+    return;
+  }
+  StringRef Reached = Found.What.Kind == FaultKind::NoThread
+                          ? "would be reached"
+                          : "is reached";
+  for (const NamedLocation &Step : Found.Path) {
+    bool IsFirst = &Step == &Found.Path.front();
+    if (&Step == &Found.Path.back()) {
+      if (Step.Loc != Found.Loc)
+        Notes.push_back({Step.Loc, formatv("'{0}' {1} here", Found.Operation,
+                                           IsFirst ? Reached : "is issued")});
+    } else if (IsFirst) {
+      Notes.push_back({Step.Loc, formatv("'{0}' {1} here, through '{2}'",
+                                         Found.Operation, Reached, Step.Name)});
+    } else {
+      Notes.push_back({Step.Loc, formatv("then through '{0}'", Step.Name)});
+    }
+  }
+}
+
+static void noteShape(const Finding &Found, std::vector<NamedLocation> &Notes) {
+  const ShapeSource &Source = Found.Source;
+  std::string Block = blockOf(Found);
+  if (Source.Kind == ShapeSource::Annotation)
+    Notes.push_back({Source.Loc, "declared with " + Block + " here"});
+  else if (Source.Kind == ShapeSource::Option)
+    Notes.push_back(
+        {Source.Loc, "the BlockShapes option gives this kernel " + Block});
+  else
+    Notes.push_back(
+        {Source.Loc, "launched with " + Block + assumptionOf(Found) + " here"});
+  if (Source.UserCall.isValid())
+    Notes.push_back({Source.UserCall, "the launch is reached from here"});
+}
+
+Message describe(const Finding &Found, const ASTContext &Context) {
+  Message Text{warningFor(Found, Context), {}};
+  for (SourceRange Guard : Found.Guards)
+    if (Guard.getBegin() != Found.Loc)
+      Text.Notes.push_back(
+          {Guard.getBegin(), Guard == Found.Guards[0]
+                                 ? "the threads are selected here"
+                                 : "this condition selects them too"});
+  notePath(Found, Text.Notes);
+  if (Found.What.Related.isValid())
+    Text.Notes.push_back(
+        {Found.What.Related, relatedNoteFor(Found.What.Kind).str()});
+  noteShape(Found, Text.Notes);
+  return Text;
+}
+
+static std::pair<std::string, StringRef> reasonAndRemedy(const Gap &Unseen) {
+  switch (Unseen.Kind) {
+  case GapKind::CompileError:
+    return {"a compile error hides its code: " + Unseen.Detail,
+            "fix this error, or give clang the include paths and macros that "
+            "nvcc gets"};
+  case GapKind::DefinedElsewhere:
+    return {"its definition is not in this unit",
+            "run cuda-warp-lint on both units, or put CUDA_WARP_BLOCK_SHAPE on "
+            "the definition"};
+  case GapKind::HostPass:
+    return {"this is a host-only pass, which lacks device code",
+            "remove --cuda-host-only, and pass --cuda-gpu-arch"};
+  case GapKind::DefaultArchitecture:
+    return {"the default architecture, sm_52, hides part of its code",
+            "pass the architecture that you build for, such as "
+            "--cuda-gpu-arch=sm_90a"};
+  case GapKind::NeedsOtherArchitecture:
+    return {"'" + Unseen.Detail + "' does not exist on this architecture",
+            "pass an architecture that has it, such as "
+            "--cuda-gpu-arch=sm_100a"};
+  case GapKind::BudgetSpent:
+    return {"the " + Unseen.Detail + " budget is spent",
+            Unseen.Detail == "step"
+                ? "raise the option cuda-warp-linear.StepBudget, or name the "
+                  "function as a wrapper with its contract"
+                : "simplify this code, or name the function as a wrapper with "
+                  "its contract"};
+  case GapKind::UnsupportedCode:
+    return {Unseen.Detail + " cannot be followed",
+            "use structured control flow here, or name the function as a "
+            "wrapper with its contract"};
+  }
+  llvm_unreachable("every gap has its words");
+}
+
+Message describe(const Gap &Unseen) {
+  auto [Reason, Remedy] = reasonAndRemedy(Unseen);
+  std::string Subject = Unseen.Kernel.empty()
+                            ? "a kernel launch"
+                            : "kernel '" + Unseen.Kernel + "'";
+  return {Subject + " was not analysed: " + Reason,
+          {{Unseen.CauseLoc.isValid() ? Unseen.CauseLoc : Unseen.Loc,
+            Remedy.str()}}};
+}
+
+} // namespace cuda_warp

@@ -1,0 +1,52 @@
+# Finds LLVM 22 and sets up how the linter's own code is compiled.
+
+set(llvm_remedy
+  "On Debian, './dev build' installs it; elsewhere pass -DLLVM_DIR=<prefix>/lib/cmake/llvm.")
+find_package(LLVM CONFIG HINTS /usr/lib/llvm-22)
+if(NOT LLVM_FOUND)
+  message(FATAL_ERROR "cuda-warp-lint needs LLVM 22, and no LLVM was found. ${llvm_remedy}")
+elseif(NOT LLVM_VERSION_MAJOR EQUAL 22)
+  message(FATAL_ERROR
+    "cuda-warp-lint needs LLVM 22, but ${LLVM_DIR} is LLVM ${LLVM_PACKAGE_VERSION}. ${llvm_remedy}")
+elseif(NOT EXISTS "${LLVM_INCLUDE_DIR}/clang-tidy/ClangTidyCheck.h")
+  message(FATAL_ERROR
+    "${LLVM_INCLUDE_DIR} lacks clang-tidy's headers (Debian: libclang-22-dev). ${llvm_remedy}")
+endif()
+
+# Debian's ClangConfig.cmake fails unless every Clang tool is installed.
+find_library(CLANG_CPP_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_library(CLANG_TIDY_LIBRARY clangTidy PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Holds the precompiled Clang headers, which are most of any file's compile time.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
+add_library(cuda_warp_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+target_precompile_headers(cuda_warp_precompiled PRIVATE
+  <clang-tidy/ClangTidyCheck.h> <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h>
+  <clang/AST/StmtCXX.h> <clang/Lex/Preprocessor.h> <llvm/Support/FormatVariadic.h>)
+
+# Compiles `target` against LLVM's headers. Linking is left to the caller,
+# because the plugin takes its symbols from the clang-tidy that loads it.
+function(cuda_warp_use_llvm target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+    -fPIC -fno-exceptions -fvisibility-inlines-hidden
+    $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
+    # Lets ccache reuse the precompiled header.
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+  set_target_properties(${target} PROPERTIES DEFINE_SYMBOL "")
+  if(NOT target STREQUAL cuda_warp_precompiled)
+    target_precompile_headers(${target} REUSE_FROM cuda_warp_precompiled)
+  endif()
+endfunction()
+cuda_warp_use_llvm(cuda_warp_precompiled)

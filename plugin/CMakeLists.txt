@@ -1,0 +1,3 @@
+add_library(CudaWarpTidy MODULE Module.cpp)
+cuda_warp_use_llvm(CudaWarpTidy)
+target_link_libraries(CudaWarpTidy PRIVATE cuda_warp_checks)

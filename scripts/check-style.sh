@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Checks the project's own code, or only the given files: format, then lint.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cd "$root"
+# shellcheck source=scripts/setup.sh
+source scripts/setup.sh
+need_packages clang-format-22 git shellcheck
+need_conda python-lint ruff mypy
+
+only=("$@")
+# Prints the files whose path matches the regular expression $1.
+files() {
+  git ls-files --cached --others --exclude-standard -- "${only[@]}" | grep -E "$1" || true
+}
+each() { xargs --no-run-if-empty --delimiter='\n' "$@"; }
+
+# The lit inputs are faulty on purpose, and their layout is part of the test.
+files '\.(h|cpp|cuh|cu)$' | { grep -v '^test/lit/' || true; } |
+  each clang-format-22 --dry-run --Werror
+files '^(dev|\.ci/run|.*\.sh)$' | each shellcheck --external-sources
+files '\.py$' | each "$deps/python-lint/bin/ruff" check --quiet
+files '\.py$' | { grep -v '^test/' || true; } | each "$deps/python-lint/bin/mypy" --strict
+files '\.cpp$' | { grep -v '^test/lit/' || true; } |
+  each -n 1 -P "$(nproc)" clang-tidy-22 --quiet -p build
+echo "style: clean"
