@@ -1,2 +1,3 @@
+add_subdirectory(headers)
 add_subdirectory(lit)
 add_subdirectory(unit)

@@ -74,11 +74,13 @@ struct xyz
   return ~0u >> (warp_size - lanes_in(warp, block));
 }
 
-#if defined(__CUDACC__)
-
 //! The shape that the kernel was launched with, read at run time.
 struct launched_shape
 {
+  static constexpr bool is_static     = false;
+  static constexpr unsigned max_warps = warp_of(max_block_threads);
+
+#if defined(__CUDACC__)
   [[nodiscard]] __device__ static xyz extents()
   {
     return {blockDim.x, blockDim.y, blockDim.z};
@@ -88,6 +90,7 @@ struct launched_shape
   {
     return {threadIdx.x, threadIdx.y, threadIdx.z};
   }
+#endif
 };
 
 //! A shape known at compile time, which lets the functions below fold.
@@ -98,16 +101,27 @@ struct block_shape
   static_assert(X >= 1 && Y >= 1 && Z >= 1 && Z <= 64 && X <= max_block_threads / Y / Z,
                 "a block holds 1 to 1024 threads, and at most 64 along z");
 
-  [[nodiscard]] __host__ __device__ static constexpr xyz extents()
+  static constexpr bool is_static     = true;
+  static constexpr unsigned max_warps = warps_in({X, Y, Z});
+
+  [[nodiscard]] CUDA_WARP_HOST_DEVICE static constexpr xyz extents()
   {
     return {X, Y, Z};
   }
 
+#if defined(__CUDACC__)
   [[nodiscard]] __device__ static xyz position()
   {
-    return {X > 1 ? threadIdx.x : 0u, Y > 1 ? threadIdx.y : 0u, Z > 1 ? threadIdx.z : 0u};
+    const xyz thread{X > 1 ? threadIdx.x : 0u, Y > 1 ? threadIdx.y : 0u, Z > 1 ? threadIdx.z : 0u};
+    __builtin_assume(thread.x < X);
+    __builtin_assume(thread.y < Y);
+    __builtin_assume(thread.z < Z);
+    return thread;
   }
+#endif
 };
+
+#if defined(__CUDACC__)
 
 template <class Shape = launched_shape>
 [[nodiscard]] __device__ unsigned thread_id(Shape = {})

@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# Builds the programs in test/gpu and runs them on this machine's GPU. Needs nvcc, and no LLVM.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck source=scripts/setup.sh
+source "$root/scripts/setup.sh"
+
+readonly skipped_status=77
+programs=(census mbarrier groups reduce x_only_control tmem_sm100)
+case $* in
+'') ;;
+--benchmark) programs=(reduce_benchmark) ;;
+*) fail "usage: ./dev gpu-test [--benchmark]" ;;
+esac
+
+need_cuda
+out=$root/build/gpu
+mkdir -p "$out"
+
+compile() {
+  # The listed architectures run as built; a later GPU compiles the embedded PTX.
+  local flags=(-gencode 'arch=compute_80,code=sm_80' -gencode 'arch=compute_90,code=[sm_90,compute_90]')
+  [[ $1 != *_sm100 ]] || flags=(-gencode 'arch=compute_100a,code=sm_100a')
+  [[ $1 != *_benchmark ]] || flags+=(-DNDEBUG)
+  "$CUDA_HOME/bin/nvcc" -std=c++17 -O2 -lineinfo "${flags[@]}" -I"$root/include" \
+    "$root/test/gpu/$1.cu" -o "$out/$1"
+}
+
+passed=0 failed=0 skipped=0
+# run NAME COMMAND...: succeeds only if the command passed.
+run() {
+  local name=$1 status=0 output
+  shift
+  output=$(timeout 300 "$@" 2>&1) || status=$?
+  if ((status == skipped_status)); then
+    echo "skipped: $name: $output"
+    ((++skipped))
+  elif ((status == 0)); then
+    [[ $1 == compute-sanitizer ]] || echo "$output"
+    echo "passed: $name"
+    ((++passed))
+  else
+    printf '%s\nFAILED: %s (exit status %d)\n' "$output" "$name" "$status"
+    ((++failed))
+  fi
+  return "$status"
+}
+
+echo "compiling: ${programs[*]}"
+export root out
+export -f compile
+# shellcheck disable=SC2016
+printf '%s\n' "${programs[@]}" | xargs -P "$(nproc)" -n 1 bash -c 'compile "$1"' -
+
+PATH=$CUDA_HOME/bin:$PATH
+for program in "${programs[@]}"; do
+  run "$program" "$out/$program" || continue
+  # The control races on purpose, and instrumented code says nothing about clocks.
+  case $program in x_only_control | census | reduce_benchmark) continue ;; esac
+  for tool in memcheck synccheck racecheck; do
+    if command -v compute-sanitizer >/dev/null; then
+      run "$program under $tool" compute-sanitizer --tool "$tool" --error-exitcode 1 \
+        --print-limit 5 "$out/$program" || true
+    else
+      echo "skipped: $program under $tool: compute-sanitizer is not installed"
+      ((++skipped))
+    fi
+  done
+done
+
+echo "$passed passed, $failed failed, $skipped skipped"
+((failed == 0))
