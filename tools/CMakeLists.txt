@@ -1,0 +1,21 @@
+# Adds the static library cuda_warp_<folder> from that folder's sources.
+function(cuda_warp_tool_library folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(cuda_warp_${folder} STATIC ${sources})
+  cuda_warp_use_llvm(cuda_warp_${folder})
+  target_link_libraries(cuda_warp_${folder} PUBLIC ${ARGN})
+endfunction()
+
+cuda_warp_tool_library(nvcc ${CLANG_CPP_LIBRARY} LLVM)
+cuda_warp_tool_library(unit cuda_warp_nvcc cuda_warp_checks cuda_warp_dialect
+  ${CLANG_TIDY_LIBRARY} ${CLANG_CPP_LIBRARY} LLVM)
+cuda_warp_tool_library(project cuda_warp_unit)
+set_property(SOURCE nvcc/Translate.cpp PROPERTY COMPILE_DEFINITIONS
+  CUDA_WARP_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
+
+file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp)
+add_executable(cuda-warp-lint ${sources})
+cuda_warp_use_llvm(cuda-warp-lint)
+target_link_libraries(cuda-warp-lint PRIVATE cuda_warp_project)
+set_property(SOURCE driver/CommandLine.cpp PROPERTY COMPILE_DEFINITIONS
+  CUDA_WARP_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,174 @@
+#include "tools/driver/CommandLine.h"
+#include "tools/unit/Config.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace cuda_warp {
+
+cl::OptionCategory &lintCategory() {
+  static cl::OptionCategory Category("cuda-warp-lint options");
+  return Category;
+}
+
+static constexpr const char *Overview =
+    R"(finds the wrong threads at warp-collective CUDA instructions.
+
+  cuda-warp-lint -p build                     every CUDA unit of a project
+  cuda-warp-lint -p build src/k.cu            some of them
+  cuda-warp-lint k.cu -- -arch=sm_100a -Iinc  flags as nvcc or clang spells them
+
+Exit status: 0 clean, 1 findings, 2 bad usage or code that was not analysed.
+)";
+
+namespace {
+template <typename T, typename Option = cl::opt<T>> struct Flag : Option {
+  Flag(StringRef Name, StringRef Value, StringRef Help)
+      : Option(Name, cl::value_desc(Value), cl::desc(Help),
+               cl::cat(lintCategory())) {}
+};
+using Text = Flag<std::string>;
+struct Switch : Flag<bool> {
+  Switch(StringRef Name, StringRef Help) : Flag(Name, "", Help) {}
+};
+
+cl::list<std::string> Paths(cl::Positional,
+                            cl::desc("[file or folder...] [-- flag...]"),
+                            cl::cat(lintCategory()));
+Text BuildPath("p", "folder", "Where compile_commands.json is");
+Flag<std::string, cl::list<std::string>>
+    ExtraFlags("extra-arg", "flag", "Add a flag to every command");
+Text CudaPath("cuda-path", "folder", "The CUDA toolkit to parse with");
+
+Text Checks("checks", "globs", "Checks to turn on, or off with '-'");
+Text WarningsAsErrors("warnings-as-errors", "globs",
+                      "Checks to print as errors");
+Text HeaderFilter("header-filter", "regex",
+                  "Headers to report in (default: all)");
+Text ExcludeHeaders("exclude-header-filter", "regex",
+                    "Headers not to report in");
+Switch SystemHeaders("system-headers", "Report in system headers too");
+Text ConfigText("config", "yaml", "Use this instead of .clang-tidy");
+Text ConfigFile("config-file", "file", "Read this instead of .clang-tidy");
+Switch ListChecks("list-checks", "List the checks and exit");
+
+Switch FixWarnings("fix", "Apply the fixes");
+Switch FixNotes("fix-notes", "Apply the fixes, and those that notes suggest");
+Switch Explain("explain", "Draw the threads of each finding");
+Switch Coverage("coverage", "List every operation site with its verdict");
+Switch ShowErrors("show-compile-errors",
+                  "List the compile errors that hid nothing");
+Switch Quiet("quiet", "Show no progress");
+Switch UseColor("use-color", "Colour the output (default: on a terminal)");
+Text EmitPath("emit-compile-commands", "folder",
+              "Write the commands for stock clang-tidy and clangd, and exit");
+
+cl::opt<unsigned>
+    Jobs("j", cl::Prefix, cl::value_desc("count"),
+         cl::desc("Units to lint at once (default: one per core)"),
+         cl::cat(lintCategory()));
+Flag<double> Timeout("timeout", "seconds", "Limit for one unit (default: 600)");
+Switch NoCache("no-cache", "Neither read nor write the cache");
+Text CacheFolder("cache-dir", "folder",
+                 "Where the cache is (default: ~/.cache/cuda-warp-lint)");
+
+template <typename T>
+void copyIfGiven(const cl::opt<T> &Option, std::optional<T> &To) {
+  if (Option.getNumOccurrences())
+    To = Option.getValue();
+}
+
+void removeForeignOptions() {
+  SmallVector<cl::Option *> Foreign;
+  for (const auto &[Name, Option] : cl::getRegisteredOptions())
+    if (!is_contained(Option->Categories, &lintCategory()) &&
+        !is_contained({"h", "help", "version"}, Name) &&
+        !is_contained(Foreign, Option))
+      Foreign.push_back(Option);
+  for (cl::Option *Option : Foreign)
+    Option->removeArgument();
+}
+
+Error readTidyOptions(CommandLine &Result) {
+  for (const Text *Pattern : {&HeaderFilter, &ExcludeHeaders})
+    if (std::string Why; !Pattern->empty() && !Regex(*Pattern).isValid(Why))
+      return createStringError("--" + Pattern->ArgStr + "='" + *Pattern +
+                               "' is not a regular expression: " + Why);
+  copyIfGiven(Checks, Result.Overrides.Checks);
+  copyIfGiven(WarningsAsErrors, Result.Overrides.WarningsAsErrors);
+  copyIfGiven(HeaderFilter, Result.Overrides.HeaderFilterRegex);
+  copyIfGiven(ExcludeHeaders, Result.Overrides.ExcludeHeaderFilterRegex);
+  copyIfGiven(SystemHeaders, Result.Overrides.SystemHeaders);
+  if (!ConfigText.empty() && !ConfigFile.empty())
+    return createStringError("give --config or --config-file, not both");
+  if (!ConfigText.empty())
+    return parseConfig(ConfigText, "--config").moveInto(Result.Config);
+  if (ConfigFile.empty())
+    return Error::success();
+  auto File = MemoryBuffer::getFile(ConfigFile);
+  if (!File)
+    return createFileError(ConfigFile, File.getError());
+  return parseConfig((*File)->getBuffer(), ConfigFile).moveInto(Result.Config);
+}
+
+Error readRunSettings(RunSettings &Run) {
+  Run.Limits.Parallel = hardware_concurrency(Jobs).compute_thread_count();
+  if (Timeout.getNumOccurrences() && !(Timeout > 0))
+    return createStringError("--timeout must be more than 0 seconds");
+  if (Timeout.getNumOccurrences())
+    Run.Limits.Time = std::chrono::duration<double>(Timeout.getValue());
+  SmallString<128> Folder(CacheFolder);
+  if (Folder.empty() && sys::path::cache_directory(Folder))
+    sys::path::append(Folder, "cuda-warp-lint");
+  if (!NoCache)
+    Run.CacheFolder = std::string(Folder);
+  return Error::success();
+}
+
+} // namespace
+
+Expected<CommandLine> parseCommandLine(ArrayRef<const char *> Words) {
+  CommandLine Result;
+  ArrayRef<const char *> Own =
+      Words.take_until([](StringRef Word) { return Word == "--"; });
+  if (Own.size() < Words.size())
+    Result.Flags.emplace(Own.end() + 1, Words.end());
+
+  removeForeignOptions();
+  cl::SetVersionPrinter([](raw_ostream &Out) {
+    Out << "cuda-warp-lint " CUDA_WARP_VERSION " (LLVM " LLVM_VERSION_STRING
+           ")\n";
+  });
+  // LLVM writes some of its complaints to the standard error stream in any
+  // case.
+  if (!cl::ParseCommandLineOptions(Own.size(), Own.data(), Overview, &errs()))
+    return createStringError("bad usage; compiler flags go after '--'");
+  if (Error Bad = readTidyOptions(Result))
+    return Bad;
+  if (Error Bad = readRunSettings(Result.Run))
+    return Bad;
+  Result.Paths = Paths;
+  Result.BuildPath = BuildPath;
+  Result.ExtraFlags = ExtraFlags;
+  Result.CudaPath = CudaPath;
+  Result.Fix = FixWarnings || FixNotes;
+  Result.FixNotes = FixNotes;
+  Result.Explain = Explain;
+  Result.Coverage = Coverage;
+  Result.ShowErrors = ShowErrors;
+  Result.Quiet = Quiet;
+  Result.ListChecks = ListChecks;
+  Result.EmitPath = EmitPath;
+  Result.UseColor =
+      UseColor.getNumOccurrences()
+          ? UseColor
+          : sys::Process::StandardOutHasColors() &&
+                sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  return Result;
+}
+
+} // namespace cuda_warp

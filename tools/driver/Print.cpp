@@ -1,0 +1,136 @@
+#include "tools/driver/Print.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Frontend/TextDiagnostic.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace cuda_warp {
+namespace {
+
+class RemarkPrinter {
+public:
+  explicit RemarkPrinter(raw_ostream &Out)
+      : Out(Out), Engine(DiagnosticIDs::create(), Options, &Silence,
+                         /*ShouldOwnClient=*/false),
+        Files(FileSystemOptions()), Sources(Engine, Files) {
+    Options.ShowColors = Out.colors_enabled();
+  }
+
+  void print(const Remark &Part, DiagnosticsEngine::Level Level,
+             StringRef Suffix = "") {
+    SmallVector<CharSourceRange> Ranges;
+    for (const Span &Underlined : Part.Ranges)
+      Ranges.push_back(rangeOf(Underlined));
+    // An added #include would stretch the excerpt to the top of the file.
+    SmallVector<FixItHint> Hints;
+    for (const TextEdit &Change : Part.Fix)
+      if (!StringRef(Change.Text).ends_with("\n"))
+        Hints.push_back(FixItHint::CreateReplacement(rangeOf(Change.Replaced),
+                                                     Change.Text));
+    SourceLocation Loc = rangeOf(Part.At).getBegin();
+    if (Loc.isInvalid() && !Part.At.File.empty())
+      Out << Part.At.File << ": ";
+    TextDiagnostic(Out, Language, Options)
+        .emitDiagnostic(FullSourceLoc(Loc, Sources), Level,
+                        Part.Text + Suffix.str(), Ranges, Hints);
+  }
+
+private:
+  CharSourceRange rangeOf(const Span &Text) {
+    OptionalFileEntryRef File = Files.getOptionalFileRef(Text.File);
+    if (!File || File->getSize() < Text.Offset + Text.Length)
+      return {};
+    SourceLocation Begin = Sources.getComposedLoc(
+        Sources.getOrCreateFileID(*File, SrcMgr::C_User), Text.Offset);
+    return CharSourceRange::getCharRange(Begin,
+                                         Begin.getLocWithOffset(Text.Length));
+  }
+
+  raw_ostream &Out;
+  LangOptions Language;
+  DiagnosticOptions Options;
+  IgnoringDiagConsumer Silence;
+  DiagnosticsEngine Engine;
+  FileManager Files;
+  SourceManager Sources;
+};
+
+std::string placeOf(const Span &At) {
+  return At.File.empty()
+             ? ""
+             : formatv("{0}:{1}:{2}: ", At.File, At.Line, At.Column).str();
+}
+
+StringRef nameOf(SiteStatus Status) {
+  static constexpr llvm::StringLiteral Names[] = {"unreached", "proved",
+                                                  "undecided", "faulty"};
+  return Names[static_cast<unsigned>(Status)];
+}
+
+} // namespace
+
+void printWarnings(raw_ostream &Out, ArrayRef<Warning> Warnings,
+                   bool WithPictures) {
+  RemarkPrinter Printer(Out);
+  for (const Warning &Entry : Warnings) {
+    bool IsPromoted = Entry.IsError && !Entry.isUnanalyzed();
+    Printer.print(
+        Entry.Main,
+        Entry.IsError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning,
+        " [" + Entry.Check + (IsPromoted ? ",-warnings-as-errors]" : "]"));
+    for (const Remark &Note : Entry.Notes)
+      Printer.print(Note, DiagnosticsEngine::Note);
+    if (WithPictures && !Entry.Picture.empty())
+      for (StringRef Line : llvm::split(StringRef(Entry.Picture).rtrim(), '\n'))
+        Out << "        " << Line << '\n';
+  }
+}
+
+void printCoverage(raw_ostream &Out, ArrayRef<SiteResult> Sites) {
+  for (const SiteResult &Site : Sites) {
+    Out << placeOf(Site.At) << nameOf(Site.Status) << ": '" << Site.Operation
+        << "' in '" << Site.Kernel << "', block "
+        << (Site.Shape.empty() ? "unknown" : Site.Shape);
+    if (!Site.Threads.empty())
+      Out << (Site.ThreadsAreExact ? ", threads " : ", at most threads ")
+          << Site.Threads;
+    if (!Site.Reason.empty())
+      Out << ": " << Site.Reason;
+    Out << '\n';
+  }
+}
+
+void printIgnoredErrors(raw_ostream &Out, ArrayRef<IgnoredError> Errors) {
+  for (const IgnoredError &Entry : Errors)
+    Out << placeOf(Entry.At) << "ignored: " << Entry.Text << '\n';
+}
+
+std::string counted(size_t Count, StringRef Noun, StringRef Plural) {
+  return formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : Plural);
+}
+
+void printSummary(raw_ostream &Out, const LintResult &Result, size_t Units) {
+  auto Sites = [&](SiteStatus Status) {
+    return std::ranges::count(Result.Sites, Status, &SiteResult::Status);
+  };
+  Out << formatv(
+      "cuda-warp-lint: {0}, {1}, {2} of {3} with a known shape; sites: {4} "
+      "proved, {5} faulty, {6} undecided",
+      counted(Units, "unit"), counted(Result.Kernels.size(), "kernel"),
+      llvm::count_if(
+          Result.Launches,
+          [](const LaunchResult &Launch) { return Launch.Shape.isExact(); }),
+      counted(Result.Launches.size(), "launch", "es"),
+      Sites(SiteStatus::Proved), Sites(SiteStatus::Faulty),
+      Sites(SiteStatus::Undecided));
+  if (size_t Gaps =
+          llvm::count_if(Result.Warnings, std::mem_fn(&Warning::isUnanalyzed)))
+    Out << "; " << Gaps << " not analysed";
+  if (size_t Errors = Result.IgnoredErrors.size())
+    Out << "; " << counted(Errors, "compile error") << " ignored";
+  Out << '\n';
+}
+
+} // namespace cuda_warp

@@ -1,0 +1,94 @@
+#include "tools/project/LintUnit.h"
+#include "tools/project/Prelude.h"
+#include "tools/project/Variants.h"
+#include "tools/unit/LintPass.h"
+
+using namespace clang;
+using llvm::Error;
+using llvm::Expected;
+
+namespace cuda_warp {
+
+static size_t countGaps(const LintResult &Pass) {
+  return llvm::count_if(Pass.Warnings, std::mem_fn(&Warning::isUnanalyzed));
+}
+
+/// Code that one architecture leaves out is no gap if another one has it.
+static void dropCoveredGaps(std::vector<LintResult> &Passes) {
+  for (LintResult &Pass : Passes) {
+    std::vector<Warning> Kept;
+    for (const Warning &Entry : Pass.Warnings) {
+      auto AlsoHasIt = [&](const LintResult &Other) {
+        return llvm::any_of(Other.Warnings, [&](const Warning &Twin) {
+          return Twin.isUnanalyzed() && Twin.Main.At == Entry.Main.At;
+        });
+      };
+      if (!Entry.IsAboutArchitecture || llvm::all_of(Passes, AlsoHasIt))
+        Kept.push_back(Entry);
+    }
+    Pass.Warnings = std::move(Kept);
+  }
+}
+
+static LintResult merge(std::vector<LintResult> Passes, bool AreGuessed) {
+  dropCoveredGaps(Passes);
+  // Code need not compile for an architecture that nobody asked for.
+  const LintResult *Best = &*std::ranges::min_element(Passes, {}, countGaps);
+  LintResult Merged;
+  for (LintResult &Pass : Passes) {
+    if (AreGuessed && &Pass != Best) {
+      llvm::erase_if(Pass.Warnings, std::mem_fn(&Warning::isUnanalyzed));
+      Pass.IgnoredErrors.clear();
+    }
+    Merged.append(std::move(Pass));
+  }
+  Merged.normalize();
+  return Merged;
+}
+
+static Expected<LintResult>
+lintArchitectures(const Task &Job, const Store &Preludes,
+                  const IntrusiveRefCntPtr<RecordingFileSystem> &Disk) {
+  const Unit &Source = Job.Source;
+  bool CanDiffer = llvm::any_of(Source.Flags, [](StringRef Flag) {
+    return Flag.split('=').second.contains("__CUDA_ARCH");
+  });
+  PassSettings Settings{Job.Options, Job.ExternalLaunches};
+  if (Source.Architectures.size() > 1)
+    Settings.BeforeParse = [&](CompilerInstance &Compiler) {
+      watchForArchitectureMacros(Compiler.getPreprocessor(), CanDiffer);
+    };
+
+  std::vector<LintResult> Passes;
+  std::set<uint64_t> Seen;
+  for (Architecture Target : Source.Architectures) {
+    std::unique_ptr<CompilerInvocation> Invocation;
+    if (Error Bad = makeInvocation(Source, Target, Disk).moveInto(Invocation))
+      return Bad;
+    if (!Passes.empty() && !Seen.insert(hashTokens(*Invocation, Disk)).second)
+      continue;
+    CompilerInvocation Quick = *Invocation;
+    Quick.getFrontendOpts().DisableFree = Target == Source.Architectures.back();
+    FileSystemRef Files =
+        usePrelude(Quick, Source, Target, Disk, Preludes, Job.BuildsPrelude);
+    if (Error Bad =
+            lintPass(Quick, Files, Settings).moveInto(Passes.emplace_back()))
+      return Bad;
+    if (!CanDiffer || Target == Source.Architectures.back())
+      break;
+    if (Seen.empty())
+      Seen.insert(hashTokens(*Invocation, Disk));
+  }
+  return merge(std::move(Passes), Source.ArchitecturesAreGuessed);
+}
+
+Outcome lintUnit(const Task &Job, const Store &Preludes) {
+  auto Disk = llvm::makeIntrusiveRefCnt<RecordingFileSystem>(
+      diskFrom(Job.Source.Directory));
+  Expected<LintResult> Result = lintArchitectures(Job, Preludes, Disk);
+  if (!Result)
+    return {.Failure = toString(Result.takeError())};
+  return {std::move(*Result), Disk->inputs()};
+}
+
+} // namespace cuda_warp

@@ -1,0 +1,36 @@
+// Lints one unit for every architecture that changes its code.
+
+#ifndef CUDA_WARP_TOOLS_PROJECT_LINTUNIT_H
+#define CUDA_WARP_TOOLS_PROJECT_LINTUNIT_H
+
+#include "clang-tidy/ClangTidyOptions.h"
+#include "tools/project/Inputs.h"
+#include "tools/project/Store.h"
+#include "tools/unit/Result.h"
+
+namespace cuda_warp {
+
+struct Task {
+  Unit Source;
+  clang::tidy::ClangTidyOptions Options;
+  std::vector<ExternalLaunch> ExternalLaunches;
+  /// Whether enough units share its prelude to make precompiling it pay.
+  bool BuildsPrelude = false;
+};
+
+struct Outcome {
+  LintResult Result;
+  std::vector<Input> Inputs;
+  /// Why there is no result, if there is none.
+  std::string Failure;
+};
+inline auto membersOf(Outcome &O) {
+  return std::tie(O.Result, O.Inputs, O.Failure);
+}
+
+/// Meant for a process that ends afterwards: it may not free the last AST.
+Outcome lintUnit(const Task &Job, const Store &Preludes);
+
+} // namespace cuda_warp
+
+#endif

@@ -1,0 +1,76 @@
+#include "tools/unit/Config.h"
+#include "checks/Registry.h"
+#include "clang-tidy/GlobList.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+using clang::tidy::ClangTidyOptions;
+
+namespace cuda_warp {
+
+Expected<ClangTidyOptions> parseConfig(StringRef Text, StringRef Name) {
+  std::string Problem;
+  auto Parsed = clang::tidy::parseConfigurationWithDiags(
+      {Text, Name}, [&](const SMDiagnostic &Found) {
+        if (Problem.empty() && Found.getKind() == SourceMgr::DK_Error)
+          Problem =
+              formatv("line {0}: {1}", Found.getLineNo(), Found.getMessage());
+      });
+  if (!Parsed)
+    return createStringError("cannot parse " + Name + ": " + Problem);
+  return *Parsed;
+}
+
+bool enablesAnyCheck(const ClangTidyOptions &Options) {
+  clang::tidy::GlobList Enabled(Options.Checks.value_or(""));
+  return any_of(allChecks(), [&](const CheckInfo &Check) {
+    return Enabled.contains(Check.Name);
+  });
+}
+
+/// The configurations that apply to \p File, the nearest first. Clang-tidy's
+/// own provider would skip a malformed one and carry on without its options.
+static Expected<std::vector<ClangTidyOptions>>
+readConfigs(StringRef File, const std::optional<ClangTidyOptions> &Instead) {
+  std::vector<ClangTidyOptions> Configs;
+  if (Instead)
+    Configs.push_back(*Instead);
+  for (StringRef Folder = sys::path::parent_path(File);
+       !Folder.empty() &&
+       (Configs.empty() || Configs.back().InheritParentConfig.value_or(false));
+       Folder = sys::path::parent_path(Folder)) {
+    SmallString<256> Path(Folder);
+    sys::path::append(Path, ".clang-tidy");
+    auto Text = MemoryBuffer::getFile(Path);
+    if (Text && (*Text)->getBufferSize())
+      if (Error Bad = parseConfig((*Text)->getBuffer(), Path)
+                          .moveInto(Configs.emplace_back()))
+        return Bad;
+  }
+  return Configs;
+}
+
+Expected<ClangTidyOptions>
+optionsFor(StringRef File, const ClangTidyOptions &Overrides,
+           const std::optional<ClangTidyOptions> &Instead) {
+  Expected<std::vector<ClangTidyOptions>> Configs = readConfigs(File, Instead);
+  if (!Configs)
+    return Configs.takeError();
+  ClangTidyOptions Options = ClangTidyOptions::getDefaults();
+  Options.Checks = "cuda-warp-*";
+  Options.HeaderFilterRegex = ".*";
+  unsigned Order = 0;
+  for (const ClangTidyOptions &Config : reverse(*Configs))
+    Options.mergeWith(Config, ++Order);
+
+  StringRef Written = StringRef(*Options.Checks).split(',').second.trim();
+  if (!enablesAnyCheck(Options) && !Written.contains("cuda-warp") &&
+      Written != "-*" && !Written.ends_with(",-*")) {
+    Options.Checks = "cuda-warp-*";
+    Options.WarningsAsErrors = "";
+  }
+  return Options.merge(Overrides, ++Order);
+}
+
+} // namespace cuda_warp

@@ -1,0 +1,68 @@
+#include "tools/unit/Result.h"
+#include "checks/Registry.h"
+
+namespace cuda_warp {
+
+bool Warning::isUnanalyzed() const {
+  return Check == checkName(CheckKind::Unanalyzed);
+}
+
+Warning unanalyzedFile(std::string File, std::string Text) {
+  Warning Result{checkName(CheckKind::Unanalyzed).str()};
+  Result.Main = {{std::move(File), 0, 0, 1, 1, 1, 1}, std::move(Text)};
+  return Result;
+}
+
+template <typename T>
+static void moveAll(std::vector<T> &From, std::vector<T> &To) {
+  std::ranges::move(From, std::back_inserter(To));
+}
+
+void LintResult::append(LintResult Other) {
+  moveAll(Other.Warnings, Warnings);
+  moveAll(Other.Sites, Sites);
+  moveAll(Other.Kernels, Kernels);
+  moveAll(Other.Launches, Launches);
+  moveAll(Other.IgnoredErrors, IgnoredErrors);
+}
+
+/// Of the entries with one key, keeps the one with the lowest rank.
+template <typename T, typename KeyFn, typename RankFn>
+static void keepOnePerKey(std::vector<T> &Entries, KeyFn Key, RankFn Rank) {
+  std::ranges::sort(Entries, {}, [&](const T &Entry) {
+    return std::pair(Key(Entry), Rank(Entry));
+  });
+  Entries.erase(llvm::unique(Entries,
+                             [&](const T &Left, const T &Right) {
+                               return Key(Left) == Key(Right);
+                             }),
+                Entries.end());
+}
+
+template <typename T> static void keepDistinct(std::vector<T> &Entries) {
+  llvm::sort(Entries);
+  Entries.erase(llvm::unique(Entries), Entries.end());
+}
+
+void LintResult::normalize() {
+  // A header's fix must suit every unit that includes it: none beats any, and
+  // one that needs no #include beats one that does.
+  keepOnePerKey(
+      Warnings,
+      [](const Warning &Entry) {
+        return std::tie(Entry.Main.At, Entry.Check, Entry.Main.Text);
+      },
+      [](const Warning &Entry) { return Entry.Main.Fix.size(); });
+  keepOnePerKey(
+      Sites,
+      [](const SiteResult &Entry) {
+        return std::tie(Entry.At, Entry.Kernel, Entry.Operation, Entry.Shape,
+                        Entry.PathHash);
+      },
+      [](const SiteResult &Entry) { return -static_cast<int>(Entry.Status); });
+  keepDistinct(Kernels);
+  keepDistinct(Launches);
+  keepDistinct(IgnoredErrors);
+}
+
+} // namespace cuda_warp
