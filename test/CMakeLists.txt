@@ -1,3 +1,4 @@
+add_subdirectory(differential)
 add_subdirectory(headers)
 add_subdirectory(lit)
 add_subdirectory(unit)

@@ -1,0 +1,46 @@
+"""Who must execute each operation, written from the PTX ISA and judged on recorded executions."""
+
+from typing import NamedTuple
+
+
+class Execution(NamedTuple):
+    """The threads that run an operation in one iteration of its loops, as a set of bits."""
+
+    threads: int
+    objects: int
+
+
+def whole_units(threads, size):
+    unit = 2**size - 1
+    return all((threads >> first) & unit in (0, unit) for first in range(0, 1024, size))
+
+
+def one_warp(execution):
+    return execution.threads.bit_count() == 32 and whole_units(execution.threads, 32)
+
+
+def each(rule):
+    return lambda executions: all(map(rule, executions))
+
+
+def always_the_same_warp(executions):
+    return all(map(one_warp, executions)) and len({e.threads for e in executions}) == 1
+
+
+# Each maps to a test of all its executions in one run. In the order of recorded_operations.cuh.
+OPERATIONS = {
+    "tcgen05.alloc": always_the_same_warp,
+    "tcgen05.dealloc": each(one_warp),
+    "tcgen05.shift": each(lambda e: e.threads.bit_count() == 1),
+    "mbarrier.init": each(lambda e: e.threads.bit_count() == e.objects),
+    "movmatrix": each(lambda e: whole_units(e.threads, 32)),
+    "setmaxnreg": each(lambda e: whole_units(e.threads, 128)),
+}
+
+
+def describe(threads):
+    """Such as "0-31, 64"."""
+    edges = threads ^ (threads << 1)
+    bounds = [bit for bit in range(1025) if edges >> bit & 1]
+    ranges = zip(bounds[::2], bounds[1::2])
+    return ", ".join(f"{a}-{b - 1}" if b - a > 1 else str(a) for a, b in ranges) or "nobody"

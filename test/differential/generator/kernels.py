@@ -1,0 +1,137 @@
+"""Assembles a kernel: a shape, some computation, and one or two guarded operations."""
+
+import contextlib
+
+from .carriers import local
+from .choices import part
+from .expressions import LINEAR, across_lanes, condition, integer, thread_index
+from .guards import IDIOMS, conditions_for, guarded
+from .scope import Scope
+from .statements import computation
+from .values import INT, UNSIGNED, Value, anything, cast
+
+SHAPES = [
+    (32, 4, 1), (128, 1, 1), (256, 1, 1), (64, 2, 1), (16, 8, 1), (16, 16, 1), (48, 2, 1),
+    (8, 4, 2), (32, 1, 1), (48, 1, 1), (33, 1, 1), (128, 3, 1), (16, 2, 1), (5, 7, 3), (32, 4, 2),
+    (1, 128, 1), (384, 1, 1), (1024, 1, 1), (32, 32, 1),
+]
+INPUTS = [
+    anything("n", INT), anything("m", UNSIGNED), anything("blockIdx.x", UNSIGNED),
+    anything("data[0]", INT), anything(f"data[{LINEAR[0]}]", INT),
+]
+GATES = ["n > 2", "blockIdx.x < m", "m % 2 == 0", "n != 0 || m > 3"]
+
+
+@part
+def block_shape(_scope, choose):
+    if not choose.chance(30):
+        return choose.one_of(SHAPES)
+    x = 1 + choose.below(choose.one_of([40, 160]))
+    y = 1 + choose.below(min(8, 1024 // x))
+    return x, y, 1 + choose.below(min(3, 1024 // (x * y)))
+
+
+@contextlib.contextmanager
+def in_loop(scope, choose):
+    trip = Value(scope.name("t"), UNSIGNED, 4)
+    trips = choose.one_of(["2", "3", f"({cast(integer(scope, choose, 1), UNSIGNED)} & 3)"])
+    with scope.block(f"for (unsigned {trip} = 0; {trip} < {trips}; ++{trip})") as inner:
+        inner.readable += [trip, trip]
+        inner.iteration = str(trip) if scope.iteration == "0" else f"({scope.iteration}) * 4 + {trip}"
+        if choose.chance(30):
+            exit_ = choose.one_of(["break", "continue", "return"])
+            inner.emit(f"if {condition(inner, choose, 1)} {exit_};")
+        yield inner
+
+
+@contextlib.contextmanager
+def in_helper(scope, choose):
+    name, argument = scope.name("step"), integer(scope, choose, 1)
+    opening = f"__device__ void {name}({argument.type.name} a, unsigned iteration)"
+    with scope.function(opening, [argument.spelled("a")]) as body:
+        body.iteration = "iteration"
+        yield body
+    scope.emit(f"{name}({argument}, {scope.iteration});")
+
+
+@contextlib.contextmanager
+def in_destructor(scope, choose):
+    name, argument = scope.name("Scoped"), integer(scope, choose, 1)
+    opening = f"struct {name} {{ {argument.type.name} a; unsigned iteration; __device__ ~{name}()"
+    with scope.function(opening, [argument.spelled("a")], "} };") as body:
+        body.iteration = "iteration"
+        yield body
+    scope.emit(f"{name} {scope.name('s')}{{{cast(argument, argument.type)}, {scope.iteration}}};")
+
+
+def in_lambda(scope, _choose):
+    return scope.block("[&]", "}();")
+
+
+def under_condition(scope, choose):
+    return guarded(scope, choose, condition(scope, choose, 1))
+
+
+@part
+def surround(scope, choose, stack):
+    if not choose.chance(30):
+        return scope
+    place = choose.one_of([in_loop, in_helper, in_lambda, in_destructor, in_loop, under_condition])
+    inner = stack.enter_context(place(scope, choose))
+    computation(inner, choose)
+    return inner
+
+
+@part
+def site(scope, choose, operation, is_gated):
+    with contextlib.ExitStack() as stack:
+        if is_gated and choose.chance(70):
+            converged = scope.converged
+            scope = stack.enter_context(scope.block(f"if ({choose.one_of(GATES)})"))
+            scope.converged = converged
+        scope = surround(surround(scope, choose, stack), choose, stack)
+        for test in conditions_for(scope, choose, operation):
+            scope = stack.enter_context(guarded(scope, choose, test))
+        scope = surround(scope, choose, stack)
+        arguments = scope.iteration
+        if operation == "initialise":
+            slot = "0"
+            if choose.chance(50):
+                slot = choose.one_of(["threadIdx.y", f"{thread_index(scope, choose)} / 32",
+                                      thread_index(scope, choose), integer(scope, choose, 1)])
+            arguments += f", static_cast<unsigned>({slot}) % 64"
+        scope.emit(f"{operation}({arguments});")
+
+
+def write_kernel(choose, always_cross_lane=False):
+    """The text of a kernel and its launch, to be placed in a namespace of its own."""
+    scope = Scope(block_shape(None, choose))
+    inputs = choose.one_of(["none", "none", "none", "gates", "any"])
+    if inputs == "any":
+        scope.readable += INPUTS
+    elif inputs == "gates" and choose.chance(50):
+        scope.emit(f"if (!({choose.one_of(GATES)})) return;")
+    if choose.chance(30):
+        scope.readable.append(anything("known", INT))
+
+    scope.converged = choose.chance(25) or always_cross_lane
+    for _ in range(1 + choose.below(2) if scope.converged else 0):
+        local(scope, across_lanes(scope, choose))
+        scope.readable.append(scope.readable[-1])
+    computation(scope, choose)
+
+    operations = list(IDIOMS)
+    for _ in range(1 + choose.below(2)):
+        site(scope, choose, operations.pop(choose.below(len(operations))), inputs == "gates")
+        scope.converged = False
+
+    return "\n".join([
+        f"// inputs: {inputs}",
+        *scope.declarations,
+        "__global__ void kernel(int n, unsigned m, const int* data, int known) {",
+        *scope.lines,
+        "}",
+        "void launch(inputs in) {",
+        f"  LAUNCH(kernel, dim3{scope.shape}, in, {choose.one_of([0, 1, 32, -3])});",
+        "}\n",
+    ])

@@ -1,0 +1,119 @@
+"""Compares what the linter says of a kernel with what its execution shows."""
+
+import collections
+import functools
+import operator
+from typing import NamedTuple
+
+from contracts import OPERATIONS, describe
+
+FALSE_WARNING = "false warning"
+WRONG_SET = "wrong thread set"
+FALSE_PROOF = "false proof"
+BAD_FIX = "bad fix"
+MISS = "miss"
+
+
+class Outcome(NamedTuple):
+    counts: collections.Counter
+    # Pairs of a kind and its details.
+    problems: list
+
+
+def operation_of(record):
+    return next((name for name in OPERATIONS if record["operation"].startswith(name)), None)
+
+
+def apply_fix(kernel, edits):
+    """None when an edit lies outside the kernel's own text."""
+    if any(edit["begin"] < 0 or edit["end"] > len(kernel) for edit in edits):
+        return None
+    for edit in sorted(edits, key=lambda edit: (edit["begin"], edit["end"]))[::-1]:
+        kernel = kernel[: edit["begin"]] + edit["text"] + kernel[edit["end"]:]
+    return kernel
+
+
+def check_sites(name, sites, runs):
+    if not sites:
+        if runs:
+            yield WRONG_SET, f"{name} is executed, but the linter lists no such site"
+        return
+    claimed = functools.reduce(operator.or_, (int(site["threads"], 16) for site in sites))
+    is_exact = len(sites) == 1 and sites[0]["exact"]
+    # The linter shows an election as its lowest lane.
+    for execution in (e for run in runs if run.elects_lowest_lane for e in run.executions):
+        if execution.threads & ~claimed or (is_exact and execution.threads != claimed):
+            claim = f"{'exactly' if is_exact else 'at most'} {describe(claimed)}"
+            yield WRONG_SET, f"{name} runs on {describe(execution.threads)}, not {claim}"
+            break
+    if all(site["status"] in ("proved", "unreached") for site in sites):
+        for run in runs:
+            if not OPERATIONS[name](run.executions):
+                threads = " then ".join(describe(e.threads) for e in run.executions)
+                yield FALSE_PROOF, f"{name} is called correct, but runs on {threads}"
+                break
+
+
+def check_warning(name, finding, runs, kernel):
+    for run in runs:
+        if finding["nobody"] or OPERATIONS[name](run.executions):
+            threads = " then ".join(describe(e.threads) for e in run.executions)
+            yield FALSE_WARNING, f"{name} is reported, but on some input it runs on {threads}"
+            return
+    executed = {e.threads for run in runs for e in run.executions}
+    reported = int(finding["threads"], 16)
+    if runs and "inputs: any" not in kernel and reported not in executed:
+        yield WRONG_SET, f"{name} is reported for {describe(reported)}, who never run it together"
+
+
+def check_fix(name, before, after, kernel):
+    def holds(operation, truth):
+        return all(OPERATIONS[operation](run.executions) for run in truth[operation])
+
+    if after is None:
+        yield BAD_FIX, f"the fix for {name} edits a shared header"
+    elif not holds(name, after):
+        yield BAD_FIX, f"{name} still breaks its contract after the fix"
+    elif not after[name] and "inputs: any" not in kernel:
+        yield BAD_FIX, f"nobody runs {name} after the fix"
+    else:
+        for other in OPERATIONS:
+            if before[other] and holds(other, before) and not holds(other, after):
+                yield BAD_FIX, f"the fix for {name} breaks {other}"
+
+
+def judge(kernel, records, truth, truths_after_fixes):
+    """`truths_after_fixes` has an entry for each record with edits, in order."""
+    counts, problems = collections.Counter(kernels=1), []
+    findings = [record for record in records if record["is"] == "finding"]
+    after_fixes = iter(truths_after_fixes)
+    for finding in findings:
+        name = operation_of(finding)
+        after = next(after_fixes) if "edits" in finding else None
+        if name is None:
+            problems.append((FALSE_WARNING, f"{finding['operation']} is correct by construction"))
+            continue
+        problems += check_warning(name, finding, truth[name], kernel)
+        if "edits" in finding:
+            counts["fixes"] += 1
+            problems += check_fix(name, truth, after, kernel)
+
+    gave_up = any(record["is"] == "gap" for record in records)
+    counts["unanalysed"] += gave_up
+    for name, meets_contract in OPERATIONS.items():
+        sites = [r for r in records if r["is"] == "site" and operation_of(r) == name]
+        statuses = {site["status"] for site in sites}
+        counts["sites"] += bool(sites)
+        counts["undecided"] += "undecided" in statuses
+        counts["proved"] += statuses == {"proved"}
+        if not gave_up:
+            problems += check_sites(name, sites, truth[name])
+        always_breaks = truth[name] and not any(meets_contract(r.executions) for r in truth[name])
+        if always_breaks and "inputs: any" not in kernel:
+            counts["faults"] += 1
+            # One warning stands for all the operations under a guard.
+            if not (findings and "faulty" in statuses):
+                reasons = "; ".join(f"{site['status']} {site['reason']}" for site in sites)
+                problems.append((MISS, f"{name} always breaks its contract; the linter: {reasons}"))
+    counts.update(kind for kind, _ in problems)
+    return Outcome(counts, problems)

@@ -1,0 +1,124 @@
+"""Puts many kernels into one file, and hands it to the linter or executes it."""
+
+import bisect
+import collections
+import itertools
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from contracts import OPERATIONS, Execution
+
+HERE = Path(__file__).resolve().parent
+RUNTIME = HERE / "runtime"
+INCLUDES = ["-std=c++17", "-w", f"-I{RUNTIME}", f"-I{HERE.parents[1] / 'include'}"]
+# The traps show that the generator keeps its promise of defined behaviour.
+UNDEFINED = "signed-integer-overflow,shift,integer-divide-by-zero,array-bounds"
+
+
+class ToolError(Exception):
+    pass
+
+
+class Run(NamedTuple):
+    """The executions of one operation on one set of inputs, of which there is at least one."""
+
+    elects_lowest_lane: bool
+    executions: list
+
+
+def cuda_home():
+    if home := os.environ.get("CUDA_HOME"):
+        return Path(home)
+    if nvcc := shutil.which("nvcc"):
+        return Path(nvcc).resolve().parents[1]
+    raise ToolError("no CUDA toolkit: set CUDA_HOME, or put nvcc on PATH")
+
+
+def output_of(*command):
+    try:
+        result = subprocess.run(command, capture_output=True, text=True, check=False, timeout=600)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise ToolError(str(error)) from error
+    if result.returncode != 0:
+        details = result.stderr[:3000] or result.stdout[-300:]
+        raise ToolError(f"{command[0]} ended with status {result.returncode}\n{details}")
+    return result.stdout
+
+
+def unit_of(kernels, header):
+    """The text of a file, and the offset of each kernel in it."""
+    text, offsets = f'#include "{header}"\n', []
+    for number, kernel in enumerate(kernels):
+        text += f"namespace k{number} {{\n"
+        offsets.append(len(text))
+        text += kernel + "}\n"
+    return text, offsets
+
+
+def lint(probe, kernels, with_helpers):
+    """For each kernel, the probe's records, with offsets into the kernel's own text."""
+    text, offsets = unit_of(kernels, "for_linter.cuh")
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder) / "kernels.cu"
+        source.write_text(text)
+        output = output_of(
+            probe, f"--helpers={int(with_helpers)}", source, "--", *INCLUDES, "--cuda-device-only",
+            "--cuda-gpu-arch=sm_100a", f"--cuda-path={cuda_home()}",
+            "-isystem", cuda_home() / "include/cccl",
+        )
+    verdicts = [[] for _ in kernels]
+    for record in map(json.loads, output.splitlines()):
+        if record["offset"] < 0:
+            raise ToolError(f"the linter's report belongs to no kernel: {record}")
+        number = bisect.bisect(offsets, record["offset"]) - 1
+        for edit in record.get("edits", ()):
+            edit["begin"] -= offsets[number]
+            edit["end"] -= offsets[number]
+        verdicts[number].append(record)
+    return verdicts
+
+
+class Executor:
+    """Compiles kernels with their operations recorded, and runs them."""
+
+    def __init__(self, folder, on_gpu):
+        self.on_gpu = on_gpu
+        if on_gpu:
+            self.compiler = [cuda_home() / "bin/nvcc", "-arch=sm_90", *INCLUDES]
+            self.header, self.suffix, support = "on_gpu.cuh", ".cu", ["main.cpp"]
+            # Generated kernels have no launch bounds, and blocks of up to 1024 threads.
+            self.compiler.append("-maxrregcount=64")
+        else:
+            clang = Path(os.environ.get("LLVM_BIN", "/usr/lib/llvm-22/bin")) / "clang++"
+            self.compiler = [clang, f"-fsanitize={UNDEFINED}", "-fsanitize-trap=all", *INCLUDES]
+            self.header, self.suffix, support = "on_host.h", ".cpp", ["main.cpp", "on_host.cpp"]
+        self.objects = [Path(folder) / f"{name}.o" for name in support]
+        for name, product in zip(support, self.objects):
+            output_of(*self.compiler, "-O2", "-c", RUNTIME / name, "-o", product)
+
+    def execute(self, kernels):
+        """For each kernel, a map from operation to the runs in which some thread performs it."""
+        trials = "".join(
+            f"{{k{number}::launch, {int('inputs: none' not in kernel or 'elect' in kernel)}}},\n"
+            for number, kernel in enumerate(kernels)
+        )
+        with tempfile.TemporaryDirectory() as folder:
+            source, program = Path(folder) / f"kernels{self.suffix}", Path(folder) / "kernels"
+            source.write_text(
+                f"{unit_of(kernels, self.header)[0]}const trial trials[]{{\n{trials}}};\n"
+                f"const std::size_t trial_count = {len(kernels)};\n"
+            )
+            output_of(*self.compiler, source, *self.objects, "-o", program)
+            rows = map(str.split, output_of(program).splitlines())
+
+        truths = [collections.defaultdict(list) for _ in kernels]
+        for (kernel, _, lane, operation), same in itertools.groupby(rows, lambda row: row[:4]):
+            executions = [Execution(int(row[5], 16), int(row[6])) for row in same]
+            name = list(OPERATIONS)[int(operation)]
+            truths[int(kernel)][name].append(Run(self.on_gpu or lane == "0", executions))
+        return truths

@@ -1,0 +1,18 @@
+// What every build of a generated kernel shares.
+
+#ifndef CUDA_WARP_TEST_INPUTS_CUH
+#define CUDA_WARP_TEST_INPUTS_CUH
+
+//! What the linter cannot know about a launch.
+struct inputs
+{
+  int n;
+  unsigned m;
+  const int* data;
+  //! Only the last block is recorded.
+  unsigned blocks;
+};
+
+#define SAME(value) (value)
+
+#endif // CUDA_WARP_TEST_INPUTS_CUH

@@ -1,0 +1,30 @@
+// What joins the generated kernels, the platform that executes them, and main().
+
+#ifndef CUDA_WARP_TEST_RECORDING_CUH
+#define CUDA_WARP_TEST_RECORDING_CUH
+
+#include "inputs.cuh"
+#include <vector>
+
+struct entry
+{
+  unsigned operation, iteration, object, thread;
+};
+
+using launcher = void (*)(inputs);
+
+//! `in.data` points to 1024 integers on the host. A GPU ignores `elected_lane`.
+std::vector<entry> execute(launcher launch, inputs in, unsigned elected_lane);
+
+struct trial
+{
+  launcher launch;
+  //! Whether a second run could differ from the first.
+  bool varies;
+};
+
+// Defined beside the generated kernels.
+extern const trial trials[];
+extern const std::size_t trial_count;
+
+#endif // CUDA_WARP_TEST_RECORDING_CUH
