@@ -15,6 +15,10 @@
 #define __block_size__(shape, ...)                                             \
   __attribute__((annotate("cuda_warp_block_shape", CUDA_WARP_EXTENTS_ shape)))
 
+// Clang ignores the attribute behind it, and so sees a host variable.
+#undef __managed__
+#define __managed__ __device__
+
 // Clang declares min and max for device code only.
 #define CUDA_WARP_MIN_MAX_(Result, Left, Right)                                \
   static inline Result min(Left a, Right b) {                                  \
@@ -35,7 +39,57 @@ CUDA_WARP_MIXED_MIN_MAX_(double, float)
 #undef CUDA_WARP_MIXED_MIN_MAX_
 #undef CUDA_WARP_MIN_MAX_
 
+// Device functions. They reach no instruction that has a contract, so their
+// bodies are of no interest. A template yields to any overload that clang has.
+template <class T> __device__ T __ldca(const T *);
+template <class T> __device__ T __ldlu(const T *);
+template <class T, class U> __device__ void __stcg(T *, U);
+template <class T, class U> __device__ void __stcs(T *, U);
+template <class T, class U> __device__ void __stwb(T *, U);
+template <class = void> __device__ unsigned __isGridConstant(const void *);
+template <class = void>
+__device__ void *__nv_aligned_device_malloc(size_t, size_t);
+
+#define CUDA_WARP_PAIR_MATH_(mode)                                             \
+  template <class = void> __device__ float2 __fadd2_##mode(float2, float2);    \
+  template <class = void> __device__ float2 __fmul2_##mode(float2, float2);    \
+  template <class = void>                                                      \
+  __device__ float2 __ffma2_##mode(float2, float2, float2);
+CUDA_WARP_PAIR_MATH_(rn)
+CUDA_WARP_PAIR_MATH_(rz)
+CUDA_WARP_PAIR_MATH_(ru)
+CUDA_WARP_PAIR_MATH_(rd)
+#undef CUDA_WARP_PAIR_MATH_
+
 #if CUDA_VERSION >= 12080
+#define CUDA_WARP_ATOMIC_(Result, name)                                        \
+  template <class T, class... Rest>                                            \
+  __device__ Result __nv_atomic_##name(T *, Rest...);
+CUDA_WARP_ATOMIC_(T, fetch_add)
+CUDA_WARP_ATOMIC_(T, fetch_sub)
+CUDA_WARP_ATOMIC_(T, fetch_and)
+CUDA_WARP_ATOMIC_(T, fetch_or)
+CUDA_WARP_ATOMIC_(T, fetch_xor)
+CUDA_WARP_ATOMIC_(T, fetch_min)
+CUDA_WARP_ATOMIC_(T, fetch_max)
+CUDA_WARP_ATOMIC_(void, add)
+CUDA_WARP_ATOMIC_(void, sub)
+CUDA_WARP_ATOMIC_(void, and)
+CUDA_WARP_ATOMIC_(void, or)
+CUDA_WARP_ATOMIC_(void, xor)
+CUDA_WARP_ATOMIC_(void, min)
+CUDA_WARP_ATOMIC_(void, max)
+CUDA_WARP_ATOMIC_(void, load)
+CUDA_WARP_ATOMIC_(T, load_n)
+CUDA_WARP_ATOMIC_(void, store)
+CUDA_WARP_ATOMIC_(void, store_n)
+CUDA_WARP_ATOMIC_(void, exchange)
+CUDA_WARP_ATOMIC_(T, exchange_n)
+CUDA_WARP_ATOMIC_(bool, compare_exchange)
+CUDA_WARP_ATOMIC_(bool, compare_exchange_n)
+#undef CUDA_WARP_ATOMIC_
+__device__ void __nv_atomic_thread_fence(int, int = 0);
+
 enum {
   __NV_ATOMIC_RELAXED,
   __NV_ATOMIC_CONSUME,

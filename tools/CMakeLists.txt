@@ -1,3 +1,5 @@
+add_compile_definitions(CUDA_WARP_VERSION="${PROJECT_VERSION}")
+
 # Adds the static library cuda_warp_<folder> from that folder's sources.
 function(cuda_warp_tool_library folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -17,5 +19,3 @@ file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp)
 add_executable(cuda-warp-lint ${sources})
 cuda_warp_use_llvm(cuda-warp-lint)
 target_link_libraries(cuda-warp-lint PRIVATE cuda_warp_project)
-set_property(SOURCE driver/CommandLine.cpp PROPERTY COMPILE_DEFINITIONS
-  CUDA_WARP_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,6 @@
 #include "tools/driver/SelectUnits.h"
-#include "tools/driver/IncludeScanner.h"
 #include "tools/nvcc/Database.h"
+#include "tools/nvcc/IncludeScanner.h"
 #include "tools/unit/Config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -55,10 +55,7 @@ Error Selector::add(StringRef File, const Database::Command *Command,
   }
   if (!Options)
     return Options.takeError();
-  std::vector<std::string> Extra =
-      Options->ExtraArgsBefore.value_or(std::vector<std::string>());
-  if (Options->ExtraArgs)
-    append_range(Extra, *Options->ExtraArgs);
+  std::vector<std::string> Extra = extraFlagsOf(*Options);
   append_range(Extra, Given.ExtraFlags);
   Translator &Flags =
       Translators.try_emplace(Extra, Given.CudaPath, Extra).first->second;

@@ -30,7 +30,7 @@ static void dropCoveredGaps(std::vector<LintResult> &Passes) {
   }
 }
 
-static LintResult merge(std::vector<LintResult> Passes, bool AreGuessed) {
+LintResult mergePasses(std::vector<LintResult> Passes, bool AreGuessed) {
   dropCoveredGaps(Passes);
   // Code need not compile for an architecture that nobody asked for.
   const LintResult *Best = &*std::ranges::min_element(Passes, {}, countGaps);
@@ -50,9 +50,7 @@ static Expected<LintResult>
 lintArchitectures(const Task &Job, const Store &Preludes,
                   const IntrusiveRefCntPtr<RecordingFileSystem> &Disk) {
   const Unit &Source = Job.Source;
-  bool CanDiffer = llvm::any_of(Source.Flags, [](StringRef Flag) {
-    return Flag.split('=').second.contains("__CUDA_ARCH");
-  });
+  bool CanDiffer = flagsMentionArchitecture(Source);
   PassSettings Settings{Job.Options, Job.ExternalLaunches};
   if (Source.Architectures.size() > 1)
     Settings.BeforeParse = [&](CompilerInstance &Compiler) {
@@ -79,7 +77,7 @@ lintArchitectures(const Task &Job, const Store &Preludes,
     if (Seen.empty())
       Seen.insert(hashTokens(*Invocation, Disk));
   }
-  return merge(std::move(Passes), Source.ArchitecturesAreGuessed);
+  return mergePasses(std::move(Passes), Source.ArchitecturesAreGuessed);
 }
 
 Outcome lintUnit(const Task &Job, const Store &Preludes) {

@@ -28,6 +28,9 @@ inline auto membersOf(Outcome &O) {
   return std::tie(O.Result, O.Inputs, O.Failure);
 }
 
+/// Merges what a unit's architectures gave; there must be at least one.
+LintResult mergePasses(std::vector<LintResult> Passes, bool AreGuessed);
+
 /// Meant for a process that ends afterwards: it may not free the last AST.
 Outcome lintUnit(const Task &Job, const Store &Preludes);
 

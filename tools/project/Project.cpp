@@ -1,8 +1,8 @@
 #include "tools/project/Project.h"
 #include "tools/nvcc/Database.h"
-#include "clang/Basic/CharInfo.h"
+#include "tools/project/Links.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include <deque>
 
 using namespace llvm;
@@ -19,42 +19,6 @@ Definitions findDefinitions(std::deque<Job> &Jobs) {
       if (Kernel.IsExternallyVisible)
         Found[Kernel.MangledName].push_back(&Next);
   return Found;
-}
-
-/// "k" for "ns::k<int>".
-StringRef identifierOf(StringRef Kernel) {
-  Kernel = Kernel.split('<').first;
-  return Kernel.substr(Kernel.rfind(':') + 1);
-}
-
-/// The kernels that lack their definition or their launch in \p Jobs.
-StringSet<> findLooseEnds(std::deque<Job> &Jobs) {
-  Definitions Defined = findDefinitions(Jobs);
-  StringSet<> Launched, Loose;
-  for (const Job &Next : Jobs)
-    for (const LaunchResult &Launch : Next.Got.Result.Launches) {
-      Launched.insert(Launch.MangledName);
-      if (!Launch.KernelIsDefinedHere && !Defined.contains(Launch.MangledName))
-        Loose.insert(identifierOf(Launch.Name));
-    }
-  for (const Job &Next : Jobs)
-    for (const KernelResult &Kernel : Next.Got.Result.Kernels)
-      if (Kernel.IsExternallyVisible && !Launched.contains(Kernel.MangledName))
-        Loose.insert(identifierOf(Kernel.Name));
-  Loose.erase("");
-  return Loose;
-}
-
-bool namesAny(StringRef File, const StringSet<> &Names) {
-  auto Buffer = MemoryBuffer::getFile(File);
-  auto IsInName = [](char C) { return clang::isAsciiIdentifierContinue(C); };
-  for (StringRef Rest = Buffer ? (*Buffer)->getBuffer() : ""; !Rest.empty();) {
-    StringRef Word = Rest.take_while(IsInName);
-    if (Names.contains(Word))
-      return true;
-    Rest = Rest.substr(Word.size() + 1);
-  }
-  return false;
 }
 
 /// A database does not say what is linked with what. Programs that each define
@@ -142,7 +106,8 @@ ProjectResult lintProject(Selection Units, RunSettings Settings) {
     Workers.run(Added);
   };
   RunAll(Units.Chosen);
-  StringSet<> Loose = findLooseEnds(Jobs);
+  StringSet<> Loose = findLooseEnds(
+      map_to_vector(Jobs, [](const Job &Done) { return &Done.Got.Result; }));
   erase_if(Units.Others, [&](const Task &Other) {
     return Loose.empty() || !namesAny(Other.Source.File, Loose);
   });

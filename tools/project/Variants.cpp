@@ -67,6 +67,12 @@ void watchForArchitectureMacros(Preprocessor &PP, bool &Mentioned) {
       std::make_unique<FileWatcher>(PP.getSourceManager(), Mentioned));
 }
 
+bool flagsMentionArchitecture(const Unit &Source) {
+  return llvm::any_of(Source.Flags, [](StringRef Flag) {
+    return Flag.split('=').second.contains("__CUDA_ARCH");
+  });
+}
+
 uint64_t hashTokens(const CompilerInvocation &Invocation, FileSystemRef Files) {
   HashAction Action;
   TextDiagnosticBuffer Errors;

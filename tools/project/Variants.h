@@ -12,6 +12,9 @@ namespace cuda_warp {
 /// names an architecture macro. If none does, all architectures are alike.
 void watchForArchitectureMacros(clang::Preprocessor &PP, bool &Mentioned);
 
+/// Whether a -D flag expands to an architecture macro.
+bool flagsMentionArchitecture(const Unit &Source);
+
 /// A hash of the unit's tokens after preprocessing, past clang's CUDA headers.
 uint64_t hashTokens(const clang::CompilerInvocation &Invocation,
                     FileSystemRef Files);

@@ -22,6 +22,14 @@ Expected<ClangTidyOptions> parseConfig(StringRef Text, StringRef Name) {
   return *Parsed;
 }
 
+std::vector<std::string> extraFlagsOf(const ClangTidyOptions &Options) {
+  std::vector<std::string> Flags;
+  for (const auto &List : {Options.ExtraArgsBefore, Options.ExtraArgs})
+    if (List)
+      append_range(Flags, *List);
+  return Flags;
+}
+
 bool enablesAnyCheck(const ClangTidyOptions &Options) {
   clang::tidy::GlobList Enabled(Options.Checks.value_or(""));
   return any_of(allChecks(), [&](const CheckInfo &Check) {

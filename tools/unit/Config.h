@@ -23,6 +23,10 @@ optionsFor(llvm::StringRef File,
 llvm::Expected<clang::tidy::ClangTidyOptions> parseConfig(llvm::StringRef Text,
                                                           llvm::StringRef Name);
 
+/// The flags that the configuration adds to every command.
+std::vector<std::string>
+extraFlagsOf(const clang::tidy::ClangTidyOptions &Options);
+
 bool enablesAnyCheck(const clang::tidy::ClangTidyOptions &Options);
 
 } // namespace cuda_warp

@@ -1,4 +1,4 @@
-#include "tools/driver/IncludeScanner.h"
+#include "tools/nvcc/IncludeScanner.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/LineIterator.h"
 #include "llvm/Support/MemoryBuffer.h"

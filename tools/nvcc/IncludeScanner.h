@@ -1,8 +1,8 @@
 // Finds the units that include a header, from the text of their #include lines
 // alone. It ignores conditionals, so it may find too many.
 
-#ifndef CUDA_WARP_TOOLS_DRIVER_INCLUDESCANNER_H
-#define CUDA_WARP_TOOLS_DRIVER_INCLUDESCANNER_H
+#ifndef CUDA_WARP_TOOLS_NVCC_INCLUDESCANNER_H
+#define CUDA_WARP_TOOLS_NVCC_INCLUDESCANNER_H
 
 #include "tools/nvcc/Translate.h"
 
