@@ -15,6 +15,8 @@ cuda_warp_tool_library(project cuda_warp_unit)
 set_property(SOURCE nvcc/Translate.cpp PROPERTY COMPILE_DEFINITIONS
   CUDA_WARP_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
 
+add_subdirectory(formats)
+
 file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp)
 add_executable(cuda-warp-lint ${sources})
 cuda_warp_use_llvm(cuda-warp-lint)

@@ -1,0 +1,16 @@
+# Each check's page is its help in SARIF.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+set(entries "")
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM check)
+  file(READ ${page} text)
+  string(APPEND entries "{\"${check}\", R\"page(${text})page\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT CheckPages.inc CONTENT "@entries@" @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(cuda_warp_formats STATIC ${sources})
+cuda_warp_use_llvm(cuda_warp_formats)
+target_include_directories(cuda_warp_formats PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(cuda_warp_formats PUBLIC cuda_warp_unit)
