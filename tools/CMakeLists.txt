@@ -14,10 +14,10 @@ cuda_warp_tool_library(unit cuda_warp_nvcc cuda_warp_checks cuda_warp_dialect
 cuda_warp_tool_library(project cuda_warp_unit)
 set_property(SOURCE nvcc/Translate.cpp PROPERTY COMPILE_DEFINITIONS
   CUDA_WARP_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
-
 add_subdirectory(formats)
+cuda_warp_tool_library(lsp cuda_warp_formats cuda_warp_project)
 
 file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp)
 add_executable(cuda-warp-lint ${sources})
 cuda_warp_use_llvm(cuda-warp-lint)
-target_link_libraries(cuda-warp-lint PRIVATE cuda_warp_project)
+target_link_libraries(cuda-warp-lint PRIVATE cuda_warp_lsp)

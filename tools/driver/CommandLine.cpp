@@ -21,6 +21,7 @@ static constexpr const char *Overview =
   cuda-warp-lint -p build                     every CUDA unit of a project
   cuda-warp-lint -p build src/k.cu            some of them
   cuda-warp-lint k.cu -- -arch=sm_100a -Iinc  flags as nvcc or clang spells them
+  cuda-warp-lint lsp                          a language server for an editor
 
 Exit status: 0 clean, 1 findings, 2 bad usage or code that was not analysed.
 )";
@@ -66,6 +67,18 @@ Switch Quiet("quiet", "Show no progress");
 Switch UseColor("use-color", "Colour the output (default: on a terminal)");
 Text EmitPath("emit-compile-commands", "folder",
               "Write the commands for stock clang-tidy and clangd, and exit");
+Switch PrintPluginPath("print-plugin-path",
+                       "Print the path for clang-tidy's --load, and exit");
+
+cl::opt<OutputFormat> Format(
+    "format", cl::desc("How to write the findings"), cl::cat(lintCategory()),
+    cl::values(clEnumValN(OutputFormat::Text, "text", "As clang-tidy does"),
+               clEnumValN(OutputFormat::Sarif, "sarif", "SARIF 2.1.0"),
+               clEnumValN(OutputFormat::GitHub, "github",
+                          "Annotations for GitHub Actions")));
+Text OutputPath("output", "file", "Write the findings to this file");
+Text DiffBase("diff-base", "revision",
+              "Report only on the lines changed since this git revision");
 
 cl::opt<unsigned>
     Jobs("j", cl::Prefix, cl::value_desc("count"),
@@ -129,14 +142,48 @@ Error readRunSettings(RunSettings &Run) {
   return Error::success();
 }
 
+Error readOutputOptions(CommandLine &Result) {
+  if (Format != OutputFormat::Text && (Explain || Coverage || ShowErrors))
+    return createStringError("--explain, --coverage and --show-compile-errors "
+                             "need --format=text");
+  // As in "--output k.cu", with the file's name forgotten.
+  if (is_contained({".cu", ".cuh", ".h", ".hpp", ".c", ".cc", ".cpp"},
+                   sys::path::extension(OutputPath)) ||
+      sys::path::filename(OutputPath) == "compile_commands.json")
+    return createStringError("--output would overwrite '" + OutputPath +
+                             "', which is a source file or a database");
+  Result.Format = Format;
+  if (OutputPath.getNumOccurrences())
+    Result.OutputPath = OutputPath;
+  copyIfGiven(DiffBase, Result.DiffBase);
+  Result.PrintPluginPath = PrintPluginPath;
+  return Error::success();
+}
+
+Error refuseWhatNoServerTakes() {
+  if (!Paths.empty())
+    return createStringError("the language server takes no file, but got '" +
+                             Paths.front() + "'; the editor opens them");
+  for (const cl::Option *Option : std::initializer_list<const cl::Option *>{
+           &FixWarnings, &FixNotes, &Explain, &Coverage, &ShowErrors, &EmitPath,
+           &Format, &OutputPath, &DiffBase, &Jobs})
+    if (Option->getNumOccurrences())
+      return createStringError("the language server takes no --" +
+                               Option->ArgStr);
+  return Error::success();
+}
+
 } // namespace
 
 Expected<CommandLine> parseCommandLine(ArrayRef<const char *> Words) {
   CommandLine Result;
-  ArrayRef<const char *> Own =
+  std::vector<const char *> Own =
       Words.take_until([](StringRef Word) { return Word == "--"; });
   if (Own.size() < Words.size())
-    Result.Flags.emplace(Own.end() + 1, Words.end());
+    Result.Flags.emplace(Words.begin() + Own.size() + 1, Words.end());
+  Result.Serve = Own.size() > 1 && StringRef(Own[1]) == "lsp";
+  if (Result.Serve)
+    Own.erase(Own.begin() + 1);
 
   removeForeignOptions();
   cl::SetVersionPrinter([](raw_ostream &Out) {
@@ -151,6 +198,11 @@ Expected<CommandLine> parseCommandLine(ArrayRef<const char *> Words) {
     return Bad;
   if (Error Bad = readRunSettings(Result.Run))
     return Bad;
+  if (Error Bad = readOutputOptions(Result))
+    return Bad;
+  if (Result.Serve)
+    if (Error Bad = refuseWhatNoServerTakes())
+      return Bad;
   Result.Paths = Paths;
   Result.BuildPath = BuildPath;
   Result.ExtraFlags = ExtraFlags;
@@ -166,7 +218,7 @@ Expected<CommandLine> parseCommandLine(ArrayRef<const char *> Words) {
   Result.UseColor =
       UseColor.getNumOccurrences()
           ? UseColor
-          : sys::Process::StandardOutHasColors() &&
+          : Result.OutputPath == "-" && sys::Process::StandardOutHasColors() &&
                 sys::Process::GetEnv("NO_COLOR").value_or("").empty();
   return Result;
 }

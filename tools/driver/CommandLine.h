@@ -11,7 +11,11 @@ namespace cuda_warp {
 /// Options in any other category are LLVM's own, and are not accepted.
 llvm::cl::OptionCategory &lintCategory();
 
+enum class OutputFormat { Text, Sarif, GitHub };
+
 struct CommandLine {
+  /// Whether the first word is "lsp".
+  bool Serve = false;
   /// Files and folders.
   std::vector<std::string> Paths;
   std::string BuildPath;
@@ -28,6 +32,12 @@ struct CommandLine {
   bool Explain = false, Coverage = false, ShowErrors = false, Quiet = false;
   bool UseColor = false, ListChecks = false;
   std::string EmitPath;
+
+  OutputFormat Format = OutputFormat::Text;
+  /// "-" is the standard output.
+  std::string OutputPath = "-";
+  std::optional<std::string> DiffBase;
+  bool PrintPluginPath = false;
 };
 
 /// Prints and exits for --help and --version.

@@ -5,6 +5,9 @@
 #include "tools/driver/EmitDatabase.h"
 #include "tools/driver/Print.h"
 #include "tools/driver/SelectUnits.h"
+#include "tools/formats/Formats.h"
+#include "tools/formats/Repository.h"
+#include "tools/lsp/Serve.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
@@ -30,6 +33,17 @@ ExitCode exitCodeFor(ArrayRef<Warning> Warnings) {
 ExitCode listChecks() {
   for (const CheckInfo &Check : allChecks())
     outs() << formatv("{0,-25} {1}\n", Check.Name, Check.Summary);
+  return Clean;
+}
+
+/// The plugin lies in ../lib, in the build folder and in every installation.
+ExitCode printPluginPath(const char *Program) {
+  SmallString<256> Path(sys::fs::getMainExecutable(Program, nullptr));
+  sys::path::append(Path, "../../lib/libCudaWarpTidy.so");
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  if (!sys::fs::exists(Path))
+    return fail("the plugin is not at '" + Path + "'; build or install it");
+  outs() << Path << '\n';
   return Clean;
 }
 
@@ -63,24 +77,63 @@ ExitCode fix(const ProjectResult &Result, bool WithGuesses) {
   return Done.Failures.empty() ? Clean : Trouble;
 }
 
-ExitCode report(ProjectResult &Result, const CommandLine &Given) {
-  const LintResult &Merged = Result.Merged;
-  outs().enable_colors(Given.UseColor);
-  printWarnings(outs(), Merged.Warnings, Given.Explain);
+void keepChangedLines(LintResult &Result, const ChangedLines &Changed) {
+  if (size_t Hidden = std::erase_if(Result.Warnings, [&](const Warning &Entry) {
+        return !Changed.concern(Entry);
+      }))
+    errs() << "cuda-warp-lint: left out " << counted(Hidden, "finding")
+           << " outside the changed lines\n";
+}
+
+void write(const LintResult &Result, const CommandLine &Given,
+           raw_ostream &Out) {
+  if (Given.Format == OutputFormat::Sarif)
+    return writeSarif(Result.Warnings, Out);
+  if (Given.Format == OutputFormat::GitHub)
+    return writeAnnotations(Result.Warnings, Out);
+  Out.enable_colors(Given.UseColor);
+  printWarnings(Out, Result.Warnings, Given.Explain);
   if (Given.Coverage)
-    printCoverage(outs(), Merged.Sites);
+    printCoverage(Out, Result.Sites);
   if (Given.ShowErrors)
-    printIgnoredErrors(outs(), Merged.IgnoredErrors);
-  outs().flush();
+    printIgnoredErrors(Out, Result.IgnoredErrors);
+}
+
+ExitCode report(ProjectResult &Result, const CommandLine &Given,
+                raw_fd_ostream &Out) {
+  const LintResult &Merged = Result.Merged;
+  write(Merged, Given, Out);
+  Out.flush();
   ExitCode Code = exitCodeFor(Merged.Warnings);
-  if (std::error_code Bad = outs().error()) {
-    outs().clear_error();
+  if (std::error_code Bad = Out.error()) {
+    Out.clear_error();
     Code = fail("cannot write the findings: " + Bad.message());
   }
   if (Given.Fix)
     Code = std::max(Code, fix(Result, Given.FixNotes));
   printSummary(errs(), Merged, Result.Units);
   return Code;
+}
+
+ExitCode lint(Selection Units, CommandLine &Given) {
+  // A bad revision or output path is named before the long part starts.
+  std::optional<ChangedLines> Changed;
+  if (Given.DiffBase)
+    if (Error Bad = ChangedLines::since(*Given.DiffBase).moveInto(Changed))
+      return fail("--diff-base=" + *Given.DiffBase + ": " +
+                  toString(std::move(Bad)));
+  std::error_code Unwritable;
+  raw_fd_ostream Out(Given.OutputPath, Unwritable);
+  if (Unwritable)
+    return fail("cannot write '" + Given.OutputPath +
+                "': " + Unwritable.message());
+
+  if (!Given.Quiet && sys::Process::StandardErrHasColors())
+    Given.Run.Progress = showProgress;
+  ProjectResult Result = lintProject(std::move(Units), Given.Run);
+  if (Changed)
+    keepChangedLines(Result.Merged, *Changed);
+  return report(Result, Given, Out);
 }
 
 } // namespace
@@ -91,14 +144,17 @@ int main(int argc, const char **argv) {
     return fail(toString(Given.takeError()));
   if (Given->ListChecks)
     return listChecks();
+  if (Given->PrintPluginPath)
+    return printPluginPath(argv[0]);
+  if (Given->Serve)
+    return cuda_warp::lsp::serve(
+        {Given->BuildPath, Given->Flags, Given->CudaPath, Given->ExtraFlags,
+         Given->Overrides, Given->Config, Given->Run.Limits.Time});
   Expected<Selection> Units = selectUnits(*Given);
   if (!Units)
     return fail(toString(Units.takeError()));
   if (!Given->EmitPath.empty())
     return emit(*Units, Given->EmitPath);
 
-  if (!Given->Quiet && sys::Process::StandardErrHasColors())
-    Given->Run.Progress = showProgress;
-  ProjectResult Result = lintProject(std::move(*Units), Given->Run);
-  return report(Result, *Given);
+  return lint(std::move(*Units), *Given);
 }

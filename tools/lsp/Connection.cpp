@@ -1,0 +1,92 @@
+#include "tools/lsp/Connection.h"
+
+using namespace llvm;
+using llvm::lsp::ErrorCode;
+
+namespace cuda_warp::lsp {
+
+/// LLVM's JSON parser recurses, so deeper input could overflow the stack.
+static constexpr int DeepestNesting = 256;
+
+static bool nestsTooDeeply(StringRef Json) {
+  int Depth = 0;
+  bool InString = false;
+  for (size_t At = 0; At < Json.size() && Depth <= DeepestNesting; ++At) {
+    char C = Json[At];
+    if (C == '"')
+      InString = !InString;
+    else if (InString)
+      At += C == '\\';
+    else
+      Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
+  }
+  return Depth > DeepestNesting;
+}
+
+Connection::Connection() {
+  // A message that waited in a buffer would be hidden from poll().
+  std::setvbuf(stdin, nullptr, _IONBF, 0);
+}
+
+void Connection::refuse(json::Value Id, ErrorCode Code, const Twine &Why) {
+  Transport.reply(std::move(Id),
+                  make_error<llvm::lsp::LSPError>(Why.str(), Code));
+}
+
+bool Connection::receive() {
+  std::string Json;
+  if (failed(Input.readMessage(Json)))
+    return !Input.isEndOfInput() && !Input.hasError();
+  if (nestsTooDeeply(Json)) {
+    refuse(nullptr, ErrorCode::ParseError,
+           "the message nests more than " + Twine(DeepestNesting) + " deep");
+    return true;
+  }
+  Expected<json::Value> Message = json::parse(Json);
+  if (!Message)
+    refuse(nullptr, ErrorCode::ParseError, toString(Message.takeError()));
+  else if (json::Object *Fields = Message->getAsObject())
+    return dispatch(*Fields);
+  else
+    refuse(nullptr, ErrorCode::InvalidRequest, "a message must be an object");
+  return true;
+}
+
+bool Connection::dispatch(json::Object &Message) {
+  bool IsRequest = Message.get("id");
+  json::Value Id = std::move(Message["id"]);
+  json::Value Params = std::move(Message["params"]);
+  std::optional<StringRef> Method = Message.getString("method");
+  // The server asks nothing, and a response is never answered.
+  if (!Method && (Message.get("result") || Message.get("error")))
+    return true;
+
+  if (!Method || Message.getString("jsonrpc") != "2.0")
+    refuse(std::move(Id), ErrorCode::InvalidRequest,
+           "a message needs a method and \"jsonrpc\": \"2.0\"");
+  else if (IsRequest)
+    call(*Method, std::move(Params), std::move(Id));
+  else if (Phase == Serving || Method == "exit")
+    return Handlers.onNotify(*Method, std::move(Params));
+  return true;
+}
+
+void Connection::call(StringRef Method, json::Value Params, json::Value Id) {
+  bool Initializes = Method == "initialize";
+  if (Phase == ShutDown)
+    return refuse(Id, ErrorCode::InvalidRequest, "the server is shut down");
+  if (Phase == Starting && !Initializes)
+    return refuse(Id, ErrorCode::ServerNotInitialized,
+                  "the first request must be 'initialize'");
+  if (Phase == Serving && Initializes)
+    return refuse(Id, ErrorCode::InvalidRequest, "'initialize' was sent twice");
+
+  if (Method == "shutdown") {
+    Phase = ShutDown;
+    return Transport.reply(std::move(Id), nullptr);
+  }
+  Phase = Serving;
+  Handlers.onCall(Method, std::move(Params), std::move(Id));
+}
+
+} // namespace cuda_warp::lsp

@@ -1,0 +1,58 @@
+// What the server asks of a worker, and what it gets back. Paths are canonical.
+
+#ifndef CUDA_WARP_TOOLS_LSP_JOB_H
+#define CUDA_WARP_TOOLS_LSP_JOB_H
+
+#include "tools/project/Archive.h"
+
+namespace cuda_warp::lsp {
+
+struct UnsavedText {
+  std::string File, Text;
+};
+inline auto membersOf(UnsavedText &U) { return std::tie(U.File, U.Text); }
+
+struct Job {
+  /// The files whose text differs from the disk's.
+  std::vector<UnsavedText> Unsaved;
+  /// The files that get hovers.
+  std::vector<std::string> Open;
+  /// Other units' launches of this one's kernels.
+  std::vector<LaunchResult> Launches;
+};
+inline auto membersOf(Job &J) {
+  return std::tie(J.Unsaved, J.Open, J.Launches);
+}
+
+struct Hover {
+  Span At;
+  std::string Markdown;
+
+  auto operator<=>(const Hover &) const = default;
+};
+inline auto membersOf(Hover &H) { return std::tie(H.At, H.Markdown); }
+
+/// The text that a file had when it was analysed.
+struct Stamp {
+  std::string File;
+  uint64_t Hash = 0;
+};
+inline auto membersOf(Stamp &S) { return std::tie(S.File, S.Hash); }
+
+struct Answer {
+  LintResult Result;
+  std::vector<Hover> Hovers;
+  /// The files that were read, system headers aside.
+  std::vector<std::string> Reads;
+  /// For each file that a fix edits.
+  std::vector<Stamp> Stamps;
+  /// Why there is no result, if there is none.
+  std::string Failure;
+};
+inline auto membersOf(Answer &A) {
+  return std::tie(A.Result, A.Hovers, A.Reads, A.Stamps, A.Failure);
+}
+
+} // namespace cuda_warp::lsp
+
+#endif

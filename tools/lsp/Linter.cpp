@@ -1,0 +1,125 @@
+#include "tools/lsp/Linter.h"
+#include "tools/lsp/EditedFiles.h"
+#include "tools/lsp/Hovers.h"
+#include "tools/lsp/Paths.h"
+#include "tools/project/LintUnit.h"
+#include "tools/project/Variants.h"
+#include "tools/unit/Config.h"
+
+using namespace clang;
+using llvm::Error;
+
+namespace cuda_warp::lsp {
+
+Linter::Linter(std::vector<Unit> Units, const ServerOptions &Options)
+    : Options(Options) {
+  for (Unit &Source : Units)
+    Commands.push_back({std::move(Source)});
+}
+
+FileSystemRef Linter::filesOf(const Command &Each) const {
+  return withUnsaved(diskFrom(Each.Source.Directory), Asked.Unsaved);
+}
+
+Error Linter::prepare(Command &Each) const {
+  FileSystemRef Files = filesOf(Each);
+  auto Main = Files->getBufferForFile(Each.Source.File);
+  if (!Main)
+    return llvm::createFileError(Each.Source.File, Main.getError());
+  bool CanDiffer = flagsMentionArchitecture(Each.Source) ||
+                   (*Main)->getBuffer().contains("__CUDA_ARCH");
+
+  Each.Passes.resize(Each.Source.Architectures.size());
+  for (auto [Target, Next] :
+       llvm::zip(Each.Source.Architectures, Each.Passes)) {
+    if (!Next.Invocation) {
+      if (Error Bad = makeInvocation(Each.Source, Target, Files)
+                          .moveInto(Next.Invocation))
+        return Bad;
+    }
+    if (CanDiffer || &Next == &Each.Passes.front())
+      Next.Headers.update(*Next.Invocation, Files, Asked.Unsaved);
+    else
+      Next.Headers = {};
+    CanDiffer |= Next.Headers.mentionsArchitecture();
+  }
+  return Error::success();
+}
+
+void Linter::prepare(Job Next) {
+  Asked = std::move(Next);
+  Failure.clear();
+  for (Command &Each : Commands)
+    if (Error Bad = prepare(Each))
+      Failure = toString(std::move(Bad));
+}
+
+Error Linter::lint(const Command &Each, Answer &Into) const {
+  PassSettings Settings;
+  if (Error Bad =
+          optionsFor(Each.Source.File, Options.Overrides, Options.Config)
+              .moveInto(Settings.Options))
+    return Bad;
+  for (const LaunchResult &Launch : Asked.Launches)
+    Settings.ExternalLaunches.push_back({Launch.MangledName, Launch.Shape,
+                                         Launch.At.File, Launch.At.Line,
+                                         Launch.At.Column});
+  bool CanDiffer = flagsMentionArchitecture(Each.Source) ||
+                   Each.Passes.front().Headers.mentionsArchitecture();
+  Settings.BeforeParse = [&](CompilerInstance &Compiler) {
+    watchForArchitectureMacros(Compiler.getPreprocessor(), CanDiffer);
+  };
+  Settings.AfterAnalysis = [&](const Report &Analysed, ASTContext &Context) {
+    llvm::append_range(Into.Hovers, hoversOf(Analysed, Context, Asked.Open));
+    forEachUserFile(Context.getSourceManager(),
+                    [&](std::string Path, SourceLocation) {
+                      Into.Reads.push_back(std::move(Path));
+                    });
+  };
+
+  std::vector<LintResult> Results;
+  for (const Pass &Next : Each.Passes) {
+    if (Error Bad = Next.Headers.lint(*Next.Invocation, filesOf(Each), Settings)
+                        .moveInto(Results.emplace_back()))
+      return Bad;
+    llvm::append_range(Into.Reads, Next.Headers.headers());
+    if (!CanDiffer)
+      break;
+  }
+  Into.Result.append(
+      mergePasses(std::move(Results), Each.Source.ArchitecturesAreGuessed));
+  return Error::success();
+}
+
+/// Gives every file its canonical name, and stamps those that a fix edits.
+static void settleFiles(Answer &Got, llvm::vfs::FileSystem &Files) {
+  auto Settle = [](Span &Text) {
+    if (!Text.File.empty())
+      Text.File = canonicalPath(Text.File);
+  };
+  for (Warning &Found : Got.Result.Warnings)
+    for (Remark &Said :
+         llvm::concat<Remark>(MutableArrayRef(Found.Main), Found.Notes)) {
+      Settle(Said.At);
+      llvm::for_each(Said.Ranges, Settle);
+      for (TextEdit &Change : Said.Fix) {
+        Settle(Change.Replaced);
+        if (auto Text = Files.getBufferForFile(Change.Replaced.File))
+          Got.Stamps.push_back(
+              {Change.Replaced.File, hashContent((*Text)->getBuffer())});
+      }
+    }
+}
+
+Answer Linter::answer() const {
+  if (!Failure.empty())
+    return {.Failure = Failure};
+  Answer Got;
+  for (const Command &Each : Commands)
+    if (Error Bad = lint(Each, Got))
+      return {.Failure = toString(std::move(Bad))};
+  settleFiles(Got, *filesOf(Commands.front()));
+  return Got;
+}
+
+} // namespace cuda_warp::lsp

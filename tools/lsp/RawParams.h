@@ -1,0 +1,42 @@
+// The parameters of a message for which LLVM's types leave out what is needed.
+
+#ifndef CUDA_WARP_TOOLS_LSP_RAWPARAMS_H
+#define CUDA_WARP_TOOLS_LSP_RAWPARAMS_H
+
+#include "tools/lsp/Paths.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/LSP/Protocol.h"
+
+namespace cuda_warp::lsp {
+
+struct RawParams {
+  llvm::json::Value Json = nullptr;
+
+  /// Follows keys such as "a.b" through nested objects.
+  const llvm::json::Value &at(llvm::StringRef Keys) const {
+    static const llvm::json::Value Null = nullptr;
+    const llvm::json::Value *Here = &Json;
+    for (llvm::StringRef Key : llvm::split(Keys, '.'))
+      if (!Here->getAsObject() || !(Here = Here->getAsObject()->get(Key)))
+        return Null;
+    return *Here;
+  }
+  llvm::json::Array listAt(llvm::StringRef Keys) const {
+    return at(Keys).getAsArray() ? *at(Keys).getAsArray() : llvm::json::Array();
+  }
+  std::optional<std::string> fileAt(llvm::StringRef Keys) const {
+    auto Uri = llvm::expectedToOptional(
+        llvm::lsp::URIForFile::fromURI(at(Keys).getAsString().value_or("")));
+    return Uri ? std::optional(canonicalPath(Uri->file())) : std::nullopt;
+  }
+};
+
+inline bool fromJSON(const llvm::json::Value &Json, RawParams &Into,
+                     llvm::json::Path) {
+  Into.Json = Json;
+  return true;
+}
+
+} // namespace cuda_warp::lsp
+
+#endif
