@@ -41,6 +41,14 @@ need_conda() {
   echo "$*" >"$prefix/.installed"
 }
 
+# Installs the VS Code extension's npm packages.
+need_extension_tools() {
+  command -v npm >/dev/null || need_packages nodejs npm
+  local folder=$root/editors/vscode
+  [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] ||
+    npm --prefix "$folder" ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2
+}
+
 # Exports CUDA_HOME: the user's toolkit, or else one from conda-forge.
 need_cuda() {
   if [[ -n ${CUDA_HOME:-} ]]; then
