@@ -4,6 +4,12 @@
 #ifndef CUDA_WARP_DIALECT_PRELUDE_CUH
 #define CUDA_WARP_DIALECT_PRELUDE_CUH
 
+// Nvcc's cuda_runtime.h brings these in, and code comes to rely on that.
+#include <assert.h>
+#include <ctype.h>
+#include <stdio.h>
+#include <time.h>
+
 #ifndef __CUDACC_VER_MAJOR__
 #define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
@@ -46,7 +52,6 @@ template <class T> __device__ T __ldlu(const T *);
 template <class T, class U> __device__ void __stcg(T *, U);
 template <class T, class U> __device__ void __stcs(T *, U);
 template <class T, class U> __device__ void __stwb(T *, U);
-template <class = void> __device__ unsigned __isGridConstant(const void *);
 template <class = void>
 __device__ void *__nv_aligned_device_malloc(size_t, size_t);
 
