@@ -27,15 +27,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-# Holds the precompiled Clang headers, which are most of any file's compile time.
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
-add_library(cuda_warp_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
-target_precompile_headers(cuda_warp_precompiled PRIVATE
-  <clang-tidy/ClangTidyCheck.h> <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h>
-  <clang/AST/StmtCXX.h> <clang/Lex/Preprocessor.h> <llvm/Support/FormatVariadic.h>)
-
-# Compiles `target` against LLVM's headers. Linking is left to the caller,
-# because the plugin takes its symbols from the clang-tidy that loads it.
+# Compiles `target` against LLVM's headers, with the precompiled set that the
+# variable `precompiled` names. Linking is left to the caller, because the
+# plugin takes its symbols from the clang-tidy that loads it.
 function(cuda_warp_use_llvm target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
@@ -44,9 +38,30 @@ function(cuda_warp_use_llvm target)
     $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
     # Lets ccache reuse the precompiled header.
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+  if(precompiled STREQUAL cuda_warp_tools_precompiled)
+    # These targets spend their time in Clang's libraries, not in their own code.
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
   set_target_properties(${target} PROPERTIES DEFINE_SYMBOL "")
-  if(NOT target STREQUAL cuda_warp_precompiled)
-    target_precompile_headers(${target} REUSE_FROM cuda_warp_precompiled)
+  if(NOT target STREQUAL precompiled)
+    target_precompile_headers(${target} REUSE_FROM ${precompiled})
   endif()
 endfunction()
-cuda_warp_use_llvm(cuda_warp_precompiled)
+
+# Parsing Clang's headers is most of any file's compile time.
+function(cuda_warp_precompile precompiled)
+  add_library(${precompiled} OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  target_precompile_headers(${precompiled} PRIVATE
+    <clang-tidy/ClangTidyCheck.h> <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h>
+    <clang/AST/StmtCXX.h> <clang/Lex/Preprocessor.h> <llvm/Support/FormatVariadic.h> ${ARGN})
+  cuda_warp_use_llvm(${precompiled})
+endfunction()
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
+cuda_warp_precompile(cuda_warp_precompiled)
+cuda_warp_precompile(cuda_warp_tools_precompiled
+  <clang-tidy/ClangTidyModule.h> <clang/Frontend/CompilerInstance.h>
+  <clang/Frontend/FrontendPluginRegistry.h> <clang/Tooling/CompilationDatabase.h>
+  <llvm/Support/CommandLine.h> <llvm/Support/JSON.h> <llvm/Support/LSP/Protocol.h>
+  <llvm/Support/Process.h>)
+set(precompiled cuda_warp_precompiled)

@@ -1,3 +1,4 @@
+set(precompiled cuda_warp_tools_precompiled)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS prelude.cuh)
 file(READ prelude.cuh prelude)
 file(CONFIGURE OUTPUT Prelude.inc CONTENT "R\"prelude(@prelude@)prelude\"" @ONLY)

@@ -1,3 +1,4 @@
+set(precompiled cuda_warp_tools_precompiled)
 add_library(CudaWarpTidy MODULE Dialect.cpp Module.cpp)
 cuda_warp_use_llvm(CudaWarpTidy)
 target_link_libraries(CudaWarpTidy PRIVATE cuda_warp_checks cuda_warp_dialect)

@@ -14,6 +14,7 @@ only=("$@")
 files() {
   git ls-files --cached --others --exclude-standard -- "${only[@]}" | grep -E "$1" || true
 }
+tidy=(clang-tidy-22 --quiet --load=build/lib/libown-code-only.so)
 each() { xargs --no-run-if-empty --delimiter='\n' "$@"; }
 
 # The lit inputs are faulty on purpose, and their layout is part of the test.
@@ -23,11 +24,11 @@ files '^(dev|\.ci/run|.*\.sh)$' | each shellcheck --external-sources
 files '\.py$' | each "$deps/python-lint/bin/ruff" check --quiet
 files '\.py$' | { grep -v '^test/' || true; } | each "$deps/python-lint/bin/mypy" --strict
 files '\.cpp$' | { grep -v '^test/lit/' || true; } |
-  each -n 1 -P "$(nproc)" clang-tidy-22 --quiet -p build
+  each -n 1 -P "$(nproc)" "${tidy[@]}" -p build
 # The device library and the CUDA that tests it; misuse.cu does not compile, on purpose.
 need_cuda
 files '^(include|test/gpu|test/headers|test/differential)/.*\.cuh?$' | { grep -v misuse || true; } |
-  each -I '{}' -P "$(nproc)" clang-tidy-22 --quiet '{}' -- -x cuda -std=c++17 -Iinclude -Wall -Wextra \
+  each -I '{}' -P "$(nproc)" "${tidy[@]}" '{}' -- -x cuda -std=c++17 -Iinclude -Wall -Wextra \
     --cuda-gpu-arch=sm_100a --cuda-path="$CUDA_HOME" -isystem "$CUDA_HOME/include/cccl" \
     -Wno-unknown-cuda-version
 echo "style: clean"

@@ -1,3 +1,4 @@
+set(precompiled cuda_warp_tools_precompiled)
 add_compile_definitions(CUDA_WARP_VERSION="${PROJECT_VERSION}")
 
 # Adds the static library cuda_warp_<folder> from that folder's sources.
