@@ -5,7 +5,6 @@
 #define CUDA_WARP_TOOLS_PROJECT_ARCHIVE_H
 
 #include "tools/unit/Result.h"
-#include <cstring>
 
 namespace cuda_warp {
 
@@ -78,7 +77,8 @@ template <typename T> std::optional<T> decode(llvm::StringRef Bytes) {
     llvm::StringRef In;
     bool Failed = false;
     void move(void *To, size_t Size) {
-      std::memcpy(To, In.data(), Size = bound(Size));
+      Size = bound(Size);
+      std::copy_n(In.begin(), Size, static_cast<char *>(To));
       In = In.drop_front(Size);
     }
     size_t bound(size_t Size) {

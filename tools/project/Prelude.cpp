@@ -134,7 +134,8 @@ FileSystemRef usePrelude(CompilerInvocation &Invocation, const Unit &Source,
   // While another worker builds it, parsing without is faster than waiting.
   if (!Ready && MayBuild)
     Shelf.ifUnclaimed(Key, [&] {
-      if ((Ready = build(Source, Target)))
+      Ready = build(Source, Target);
+      if (Ready)
         Shelf.write(Key, encode(*Ready));
     });
   if (!Ready || isShadowed(*Ready, Invocation, Source, *Disk))
