@@ -2,6 +2,7 @@
 #include "checks/Wording.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "tools/unit/Collector.h"
+#include "tools/unit/LibraryBodies.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
 
 using namespace clang;
@@ -109,6 +110,7 @@ private:
                                                  StringRef) override {
     Running.emplace(Compiler, Settings, Result);
     installDialect(Compiler, &Learned);
+    skipUnusedLibraryBodies(Compiler);
     if (Settings.BeforeParse)
       Settings.BeforeParse(Compiler);
     return std::make_unique<ASTConsumer>();
