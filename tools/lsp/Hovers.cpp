@@ -91,9 +91,8 @@ private:
       return nullptr;
     auto [Known, IsNew] = Wanted.try_emplace(Sources.getFileID(Loc));
     if (IsNew) {
-      SmallString<256> Path(Sources.getFilename(Loc));
-      Sources.getFileManager().makeAbsolutePath(Path);
-      const std::string *Found = llvm::find(Files, canonicalPath(Path));
+      const std::string *Found =
+          llvm::find(Files, canonicalPath(pathOf(Known->first, Sources)));
       Known->second = Found == Files.end() ? nullptr : Found;
     }
     return Known->second;

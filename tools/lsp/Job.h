@@ -19,9 +19,11 @@ struct Job {
   std::vector<std::string> Open;
   /// Other units' launches of this one's kernels.
   std::vector<LaunchResult> Launches;
+  /// Whether an answer for only the newest of many architectures will do.
+  bool MayBePartial = false;
 };
 inline auto membersOf(Job &J) {
-  return std::tie(J.Unsaved, J.Open, J.Launches);
+  return std::tie(J.Unsaved, J.Open, J.Launches, J.MayBePartial);
 }
 
 struct Hover {
@@ -48,9 +50,12 @@ struct Answer {
   std::vector<Stamp> Stamps;
   /// Why there is no result, if there is none.
   std::string Failure;
+  /// Whether architectures were left out that could change the result.
+  bool IsPartial = false;
 };
 inline auto membersOf(Answer &A) {
-  return std::tie(A.Result, A.Hovers, A.Reads, A.Stamps, A.Failure);
+  return std::tie(A.Result, A.Hovers, A.Reads, A.Stamps, A.Failure,
+                  A.IsPartial);
 }
 
 } // namespace cuda_warp::lsp

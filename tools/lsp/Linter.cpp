@@ -21,7 +21,11 @@ FileSystemRef Linter::filesOf(const Command &Each) const {
   return withUnsaved(diskFrom(Each.Source.Directory), Asked.Unsaved);
 }
 
-Error Linter::prepare(Command &Each) const {
+bool Linter::stopsEarly(const Command &Each) const {
+  return Asked.MayBePartial && Each.Source.Architectures.size() > 2;
+}
+
+Error Linter::prepare(Command &Each, llvm::function_ref<bool()> IsStale) const {
   FileSystemRef Files = filesOf(Each);
   auto Main = Files->getBufferForFile(Each.Source.File);
   if (!Main)
@@ -32,25 +36,29 @@ Error Linter::prepare(Command &Each) const {
   Each.Passes.resize(Each.Source.Architectures.size());
   for (auto [Target, Next] :
        llvm::zip(Each.Source.Architectures, Each.Passes)) {
+    if (IsStale())
+      return llvm::createStringError("the text has changed");
     if (!Next.Invocation) {
       if (Error Bad = makeInvocation(Each.Source, Target, Files)
                           .moveInto(Next.Invocation))
         return Bad;
     }
     if (CanDiffer || &Next == &Each.Passes.front())
-      Next.Headers.update(*Next.Invocation, Files, Asked.Unsaved);
+      Next.Headers.update(*Next.Invocation, Files, Asked);
     else
       Next.Headers = {};
     CanDiffer |= Next.Headers.mentionsArchitecture();
+    if (stopsEarly(Each))
+      break;
   }
   return Error::success();
 }
 
-void Linter::prepare(Job Next) {
+void Linter::prepare(Job Next, llvm::function_ref<bool()> IsStale) {
   Asked = std::move(Next);
   Failure.clear();
   for (Command &Each : Commands)
-    if (Error Bad = prepare(Each))
+    if (Error Bad = prepare(Each, IsStale))
       Failure = toString(std::move(Bad));
 }
 
@@ -71,10 +79,9 @@ Error Linter::lint(const Command &Each, Answer &Into) const {
   };
   Settings.AfterAnalysis = [&](const Report &Analysed, ASTContext &Context) {
     llvm::append_range(Into.Hovers, hoversOf(Analysed, Context, Asked.Open));
-    forEachUserFile(Context.getSourceManager(),
-                    [&](std::string Path, SourceLocation) {
-                      Into.Reads.push_back(std::move(Path));
-                    });
+    forEachUserFile(Context.getSourceManager(), [&](std::string Path, FileID) {
+      Into.Reads.push_back(std::move(Path));
+    });
   };
 
   std::vector<LintResult> Results;
@@ -85,6 +92,13 @@ Error Linter::lint(const Command &Each, Answer &Into) const {
     llvm::append_range(Into.Reads, Next.Headers.headers());
     if (!CanDiffer)
       break;
+    if (stopsEarly(Each)) {
+      Into.IsPartial = true;
+      // Another architecture may have the code that this one leaves out.
+      std::erase_if(Results.back().Warnings,
+                    std::mem_fn(&Warning::IsAboutArchitecture));
+      break;
+    }
   }
   Into.Result.append(
       mergePasses(std::move(Results), Each.Source.ArchitecturesAreGuessed));

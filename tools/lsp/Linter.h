@@ -13,8 +13,8 @@ public:
   /// \p Units are the commands that compile the file.
   Linter(std::vector<Unit> Units, const ServerOptions &Options);
 
-  /// Brings the preambles up to date.
-  void prepare(Job Next);
+  /// Brings the preambles up to date, unless the job goes stale on the way.
+  void prepare(Job Next, llvm::function_ref<bool()> IsStale);
   /// Answers the prepared job, in a process that ends afterwards.
   Answer answer() const;
 
@@ -29,7 +29,8 @@ private:
     std::vector<Pass> Passes;
   };
 
-  llvm::Error prepare(Command &Each) const;
+  llvm::Error prepare(Command &Each, llvm::function_ref<bool()> IsStale) const;
+  bool stopsEarly(const Command &Each) const;
   llvm::Error lint(const Command &Each, Answer &Into) const;
   FileSystemRef filesOf(const Command &Each) const;
 

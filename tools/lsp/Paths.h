@@ -3,6 +3,7 @@
 #ifndef CUDA_WARP_TOOLS_LSP_PATHS_H
 #define CUDA_WARP_TOOLS_LSP_PATHS_H
 
+#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -18,6 +19,15 @@ inline std::string canonicalPath(llvm::StringRef Path) {
     return Path.str();
   llvm::sys::path::append(Real, llvm::sys::path::filename(Path));
   return std::string(Real);
+}
+
+/// Absolute, and otherwise as the parse spelled it.
+inline std::string pathOf(clang::FileID File,
+                          const clang::SourceManager &Sources) {
+  llvm::SmallString<256> Path(
+      Sources.getFilename(Sources.getLocForStartOfFile(File)));
+  Sources.getFileManager().makeAbsolutePath(Path);
+  return std::string(Path);
 }
 
 } // namespace cuda_warp::lsp

@@ -17,40 +17,73 @@ readMain(const CompilerInvocation &Invocation, const FileSystemRef &Files) {
   return Main ? std::move(*Main) : nullptr;
 }
 
+static PreambleBounds boundsOf(const Head &Source) {
+  return PreambleBounds(Source.Text.size(), Source.EndsAtStartOfLine);
+}
+
+void Preamble::noticeEdits(llvm::vfs::FileSystem &Files, const Job &Asked) {
+  if (llvm::none_of(Asked.Open, [&](const std::string &Path) {
+        return Edited.contains(Path);
+      })) {
+    Edited.clear();
+    Cuts.clear();
+    MayHoist = true;
+  }
+  if (!Built)
+    return;
+  // Clang compares whole seconds, and would miss a quick second change.
+  for (const auto &[Path, Header] : Notes->Headers) {
+    auto Status = Files.status(Path);
+    if (Status && Status->getLastModificationTime() == Header.Modified)
+      continue;
+    Built.reset();
+    if (llvm::is_contained(Asked.Open, Path)) {
+      Edited.insert(Path);
+      llvm::append_range(Cuts, Header.Route);
+    }
+  }
+}
+
+/// Whether the parse would read a hoisted header twice, or whether one includes
+/// a file that it was hoisted from.
+bool Preamble::hoistedTooMuch() const {
+  return Built && Source.Text.size() > Source.OwnSize &&
+         (Notes->LastUnguarded > Source.OwnSize ||
+          llvm::any_of(Cuts, [&](const Inclusion &Cut) {
+            return Notes->Headers.contains(canonicalPath(Cut.File));
+          }));
+}
+
 void Preamble::update(const CompilerInvocation &Invocation,
-                      const FileSystemRef &Files,
-                      llvm::ArrayRef<UnsavedText> Unsaved) {
+                      const FileSystemRef &Files, const Job &Asked) {
   std::unique_ptr<llvm::MemoryBuffer> Main = readMain(Invocation, Files);
   if (!Main)
     return Built.reset();
-
-  // Clang compares whole seconds, and would miss a quick second change.
-  if (Built)
-    for (const auto &[Path, Header] : Notes->Headers) {
-      auto Status = Files->status(Path);
-      if (Status && Status->getLastModificationTime() == Header.Modified)
-        continue;
+  noticeEdits(*Files, Asked);
+  for (;;) {
+    Source = chooseHead(Invocation.getFrontendOpts().Inputs[0].getFile(),
+                        Main->getBuffer(), Cuts, MayHoist,
+                        Invocation.getLangOpts(), *Files);
+    if (!Built || !Built->CanReuse(Invocation, {Source.Text, ""},
+                                   boundsOf(Source), *Files))
+      build(Invocation, Files);
+    if (hoistedTooMuch()) {
+      MayHoist = false;
+    } else if (MayInstantiate && Notes->hasErrorInTemplate()) {
+      MayInstantiate = false;
       Built.reset();
-      if (std::ranges::count(Unsaved, Path, &UnsavedText::File))
-        Limit = std::min<size_t>(Limit, Header.IncludedAt);
+    } else {
+      return;
     }
-
-  StringRef Top = Main->getBuffer();
-  // Lines may have moved since the limit was set.
-  if (Limit < Top.size())
-    Top = Top.take_front(Top.rfind('\n', Limit) + 1);
-  PreambleBounds Bounds = ComputePreambleBounds(
-      Invocation.getLangOpts(), *llvm::MemoryBuffer::getMemBufferCopy(Top),
-      /*MaxLines=*/0);
-  if (!Built || !Built->CanReuse(Invocation, *Main, Bounds, *Files))
-    build(Invocation, Files, *Main, Bounds);
+  }
 }
 
 void Preamble::build(const CompilerInvocation &Invocation,
-                     const FileSystemRef &Files, const llvm::MemoryBuffer &Main,
-                     PreambleBounds Bounds) {
+                     const FileSystemRef &Files) {
+  auto Text = llvm::MemoryBuffer::getMemBuffer(Source.Text);
   CompilerInvocation Lenient(Invocation);
   Lenient.getPreprocessorOpts().AllowPCHWithCompilerErrors = true;
+  Lenient.getLangOpts().PCHInstantiateTemplates = MayInstantiate;
   Repairs Learned;
   unsigned Builds = 0;
   do {
@@ -60,7 +93,7 @@ void Preamble::build(const CompilerInvocation &Invocation,
     Notes->Learned.Known = Learned.Known;
     DiagnosticConsumer Ignored;
     auto Result = PrecompiledPreamble::Build(
-        Lenient, &Main, Bounds,
+        Lenient, Text.get(), boundsOf(Source),
         CompilerInstance::createDiagnostics(*Files, Lenient.getDiagnosticOpts(),
                                             &Ignored,
                                             /*ShouldOwnClient=*/false),
@@ -93,6 +126,7 @@ llvm::Expected<LintResult> Preamble::lint(const CompilerInvocation &Invocation,
   Built->AddImplicitPreamble(Warm, Files, Main.get());
   PreprocessorOptions &Options = Warm.getPreprocessorOpts();
   Options.AllowPCHWithCompilerErrors = true;
+  Options.PrecompiledPreambleBytes.first = Source.OwnSize;
   // The main file is read from Files, again for each parse.
   Options.clearRemappedFiles();
   // Defined again, these would undo an #undef in the preamble.

@@ -13,7 +13,7 @@ class Preamble {
 public:
   /// Builds it, unless the last one still fits.
   void update(const clang::CompilerInvocation &Invocation,
-              const FileSystemRef &Files, llvm::ArrayRef<UnsavedText> Unsaved);
+              const FileSystemRef &Files, const Job &Asked);
   /// Gives what lintPass gives without a preamble. \p Cold has a BeforeParse
   /// and no BeforeChecks.
   llvm::Expected<LintResult> lint(const clang::CompilerInvocation &Invocation,
@@ -26,15 +26,22 @@ public:
   std::vector<std::string> headers() const;
 
 private:
+  void noticeEdits(llvm::vfs::FileSystem &Files, const Job &Asked);
   void build(const clang::CompilerInvocation &Invocation,
-             const FileSystemRef &Files, const llvm::MemoryBuffer &Main,
-             clang::PreambleBounds Bounds);
+             const FileSystemRef &Files);
+  bool hoistedTooMuch() const;
   bool isUsable() const;
 
+  Head Source;
   std::optional<clang::PrecompiledPreamble> Built;
   std::unique_ptr<PreambleNotes> Notes;
-  /// The preamble ends here, before a header that is being edited.
-  size_t Limit = llvm::StringRef::npos;
+  /// The headers that are being edited, and the routes to them.
+  std::set<std::string> Edited;
+  std::vector<Inclusion> Cuts;
+  bool MayHoist = true;
+  /// Instantiating what the headers use saves most of an edit's time, but a
+  /// template may need what only the main file declares.
+  bool MayInstantiate = true;
 };
 
 } // namespace cuda_warp::lsp

@@ -2,6 +2,7 @@
 #include "checks/ParseListeners.h"
 #include "tools/lsp/Paths.h"
 #include "tools/project/Variants.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Serialization/ASTReader.h"
 #include "clang/Serialization/ASTWriter.h"
 
@@ -51,31 +52,37 @@ private:
   bool IsDone = false;
 };
 
-/// The start of the main file's line that leads to \p Loc, if one does.
-std::optional<unsigned> mainLineAbove(SourceLocation Loc,
-                                      const SourceManager &Sources) {
-  while (Loc.isValid() && !Sources.isWrittenInMainFile(Loc))
-    Loc = Sources.getIncludeLoc(Sources.getFileID(Loc));
-  if (Loc.isInvalid())
-    return std::nullopt;
-  return Sources.getFileOffset(Loc) + 1 - Sources.getSpellingColumnNumber(Loc);
+/// Leaves the route empty for a header that a flag includes.
+void traceRoute(FileID File, const SourceManager &Sources,
+                PreambleNotes::Header &Into) {
+  FileManager &Files = Sources.getFileManager();
+  while (File != Sources.getMainFileID()) {
+    SourceLocation Line = Sources.getIncludeLoc(File);
+    if (Line.isInvalid() || Sources.getFilename(Line).empty())
+      return Into.Route.clear();
+    auto [Includer, Offset] = Sources.getDecomposedLoc(Line);
+    Into.Route.insert(
+        Into.Route.begin(),
+        {includedName(Sources.getCharacterData(Line), pathOf(Includer, Sources),
+                      Files.getVirtualFileSystem()),
+         pathOf(File, Sources)});
+    Into.IncludedAt = Offset;
+    File = Includer;
+  }
 }
 
 } // namespace
 
-void forEachUserFile(
-    const SourceManager &Sources,
-    llvm::function_ref<void(std::string, SourceLocation)> Seen) {
+void forEachUserFile(const SourceManager &Sources,
+                     llvm::function_ref<void(std::string, FileID)> Seen) {
   for (unsigned Index : llvm::seq(Sources.local_sloc_entry_size())) {
     const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Index);
-    if (!Entry.isFile() || isSystem(Entry.getFile().getFileCharacteristic()))
+    if (!Entry.isFile() || isSystem(Entry.getFile().getFileCharacteristic()) ||
+        !Entry.getFile().getContentCache().OrigEntry)
       continue;
-    if (auto File = Entry.getFile().getContentCache().OrigEntry) {
-      SmallString<256> Path(File->getName());
-      Sources.getFileManager().makeAbsolutePath(Path);
-      Seen(canonicalPath(Path),
-           Sources.getExpansionLoc(Entry.getFile().getIncludeLoc()));
-    }
+    FileID File = Sources.getFileID(
+        SourceLocation::getFromRawEncoding(Entry.getOffset()));
+    Seen(canonicalPath(pathOf(File, Sources)), File);
   }
 }
 
@@ -93,16 +100,28 @@ void PreambleNotes::AfterPCHEmitted(ASTWriter &Writer) {
         !Sources.isInSystemHeader(Top->getLocation()))
       Declarations.push_back(Writer.getDeclID(Top));
 
-  forEachUserFile(Sources, [&](std::string Path, SourceLocation IncludedAt) {
+  HeaderSearch &Search = Building->getPreprocessor().getHeaderSearchInfo();
+  forEachUserFile(Sources, [&](std::string Path, FileID File) {
     auto Status = Building->getVirtualFileSystem().status(Path);
-    if (IncludedAt.isValid() && Status)
-      Headers.try_emplace(std::move(Path), Status->getLastModificationTime(),
-                          mainLineAbove(IncludedAt, Sources).value_or(~0u));
+    if (File == Sources.getMainFileID() || !Status)
+      return;
+    Header Read{Status->getLastModificationTime()};
+    traceRoute(File, Sources, Read);
+    if (Read.Route.size() == 1 && !Search.isFileMultipleIncludeGuarded(
+                                      *Sources.getFileEntryRefForID(File)))
+      LastUnguarded = Read.IncludedAt;
+    Headers.try_emplace(std::move(Path), std::move(Read));
   });
 }
 
 bool PreambleNotes::hasFatalError() const {
   return std::ranges::any_of(Facts->Errors, &ParseFacts::Error::IsFatal);
+}
+
+bool PreambleNotes::hasErrorInTemplate() const {
+  return llvm::any_of(Facts->Errors, [](const ParseFacts::Error &Error) {
+    return !Error.InstantiatedAt.empty();
+  });
 }
 
 void PreambleNotes::replayIn(CompilerInstance &Compiler) const {

@@ -6,6 +6,7 @@
 
 #include "analysis/Options.h"
 #include "dialect/Dialect.h"
+#include "tools/lsp/Head.h"
 #include "clang/Frontend/PrecompiledPreamble.h"
 #include <map>
 
@@ -15,16 +16,21 @@ class PreambleNotes : public clang::PreambleCallbacks {
 public:
   struct Header {
     llvm::sys::TimePoint<> Modified;
-    /// Where the main file's line that leads to the header starts.
+    /// The #include lines that lead to it, from the main file down.
+    std::vector<Inclusion> Route;
+    /// Where the first of them is in the main file.
     unsigned IncludedAt = 0;
   };
 
   /// The user's own headers, by canonical path.
   std::map<std::string, Header> Headers;
+  /// Where the main file last includes one that has no include guard.
+  unsigned LastUnguarded = 0;
   Repairs Learned;
   bool MentionsArchitecture = false;
 
   bool hasFatalError() const;
+  bool hasErrorInTemplate() const;
   /// Repeats the errors and the skipped text once \p Compiler's parse starts.
   void replayIn(clang::CompilerInstance &Compiler) const;
   /// Adds the declarations of the user's headers to the traversal scope.
@@ -43,8 +49,7 @@ private:
 /// headers aside.
 void forEachUserFile(
     const clang::SourceManager &Sources,
-    llvm::function_ref<void(std::string Path, clang::SourceLocation IncludedAt)>
-        Seen);
+    llvm::function_ref<void(std::string Path, clang::FileID)> Seen);
 
 } // namespace cuda_warp::lsp
 

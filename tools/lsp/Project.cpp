@@ -40,7 +40,9 @@ Expected<std::vector<Unit>> Project::unitsFor(const std::string &File) {
       Translators.try_emplace(Extra, Options.CudaPath, Extra).first->second;
 
   std::vector<Database::Command> Commands;
-  if (Loaded && (Commands = Loaded->commandsFor(File)).empty())
+  if (Loaded)
+    Commands = Loaded->commandsFor(File);
+  if (Loaded && Commands.empty())
     if (std::optional<Database::Command> Nearest = Loaded->borrowFor(File))
       Commands.push_back(std::move(*Nearest));
   std::vector<Unit> Units;

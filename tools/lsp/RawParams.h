@@ -17,9 +17,9 @@ struct RawParams {
     static const llvm::json::Value Null = nullptr;
     const llvm::json::Value *Here = &Json;
     for (llvm::StringRef Key : llvm::split(Keys, '.'))
-      if (!Here->getAsObject() || !(Here = Here->getAsObject()->get(Key)))
-        return Null;
-    return *Here;
+      Here =
+          Here && Here->getAsObject() ? Here->getAsObject()->get(Key) : nullptr;
+    return Here ? *Here : Null;
   }
   llvm::json::Array listAt(llvm::StringRef Keys) const {
     return at(Keys).getAsArray() ? *at(Keys).getAsArray() : llvm::json::Array();

@@ -12,6 +12,7 @@ static constexpr Clock::duration ShortestPause = 40ms, LongestPause = 500ms;
 void Task::invalidate(bool IsTyping) {
   if (Started && !Due)
     Process->cancel();
+  IsCompleting = false;
   Due = Clock::now();
   if (IsTyping)
     *Due += std::clamp(LastRun / 4, ShortestPause, LongestPause);
@@ -21,6 +22,9 @@ static void record(Task &Ended, Answer Got) {
   // What a unit that failed used to read tells when to try again.
   if (!Got.Failure.empty() && Ended.Last)
     Got.Reads = std::move(Ended.Last->Reads);
+  Ended.IsCompleting = Got.IsPartial;
+  if (Got.IsPartial)
+    Ended.Due = Clock::now() + LongestPause;
   Ended.Last = std::move(Got);
 }
 
@@ -35,16 +39,20 @@ static void finish(Task &Ended) {
   if (Ended.Due)
     return;
   // The first run builds the preambles, so it says little of the next.
-  if (Ended.Last)
+  if (Ended.Last && !Ended.IsCompleting)
     Ended.LastRun = Clock::now() - Started;
   record(Ended, std::move(Got));
 }
 
 static bool hasRoomFor(const Task &Waiting, const Tasks &All) {
+  auto IsUrgent = [](const Task &Each) {
+    return Each.IsShown && !Each.IsCompleting;
+  };
   unsigned Running = llvm::count_if(All, [&](const auto &Entry) {
-    return Entry.second.Started && (Entry.second.IsShown || !Waiting.IsShown);
+    return Entry.second.Started &&
+           (IsUrgent(Entry.second) || !IsUrgent(Waiting));
   });
-  return Running < (Waiting.IsShown
+  return Running < (IsUrgent(Waiting)
                         ? llvm::hardware_concurrency().compute_thread_count()
                         : 1);
 }
@@ -58,7 +66,7 @@ bool runTasks(
     Deadline = std::min(Time, Deadline.value_or(Time));
   };
   for (auto &[File, Next] : All) {
-    if (Next.isFresh() && !Next.IsShown)
+    if (!Next.Due && !Next.Started && !Next.IsShown)
       Next.Process.reset();
     if (!Next.Due || Next.Started || !hasRoomFor(Next, All))
       continue;

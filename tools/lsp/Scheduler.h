@@ -33,12 +33,17 @@ struct Task {
   /// Files that changed during this run, which may turn out to read them.
   std::set<std::string> ChangedMeanwhile;
 
-  bool isFresh() const { return !Due && !Started; }
+  /// Set while the text is that of a partial answer: the other architectures
+  /// are due or under way.
+  bool IsCompleting = false;
+
+  bool isFresh() const { return IsCompleting || (!Due && !Started); }
   bool reads(const std::string &File) const {
     return Last && llvm::is_contained(Last->Reads, File);
   }
   bool isKnownNotToRead(const std::string &File) const {
-    return isFresh() && Last && Last->Failure.empty() && !reads(File);
+    return isFresh() && !IsCompleting && Last && Last->Failure.empty() &&
+           !reads(File);
   }
   /// Asks for a new run, and drops the current one.
   void invalidate(bool IsTyping);

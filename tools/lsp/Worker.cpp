@@ -116,7 +116,10 @@ static void serveJobs(std::vector<Unit> Units, const ServerOptions &Options) {
     if (Bytes->empty())
       continue;
     ::alarm(Seconds);
-    Lint.prepare(*decode<Job>(*Bytes));
+    Lint.prepare(*decode<Job>(*Bytes), [] {
+      pollfd Parent{ToParent, POLLIN};
+      return ::poll(&Parent, 1, 0) > 0;
+    });
     ::alarm(0);
     // Building a preamble leaves a whole AST's worth of free memory.
     ::malloc_trim(0);

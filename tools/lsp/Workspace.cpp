@@ -92,7 +92,7 @@ Error Workspace::submit(const std::string &File, Task &Next) {
             Worker::start(std::move(*Sources), Options).moveInto(Next.Process))
       return Bad;
 
-  Job Asked{.Launches = Next.Launches};
+  Job Asked{.Launches = Next.Launches, .MayBePartial = !Next.IsCompleting};
   for (const auto &[Path, Doc] : Open) {
     Asked.Open.push_back(Path);
     if (Doc.Text.empty() || Doc.Text != LineIndex::ofFile(Path).text())
