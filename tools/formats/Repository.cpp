@@ -138,6 +138,9 @@ bool ChangedLines::touch(StringRef File, unsigned First, unsigned Last) const {
 }
 
 bool ChangedLines::concern(const Warning &Found) const {
+  // Nothing says which headers a unit with no result would have read.
+  if (Found.isUnanalyzed() && Found.IsError && Found.Main.At.Offset == 0)
+    return true;
   auto IsChanged = [&](const Span &Text) {
     return Found.isUnanalyzed() ? touch(Text.File, 1, ~0u)
                                 : touch(Text.File, Text.Line, Text.EndLine);
