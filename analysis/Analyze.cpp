@@ -1,10 +1,112 @@
 #include "analysis/Analyze.h"
+#include "analysis/kernel/Coverage.h"
+#include "analysis/kernel/Findings.h"
+#include "analysis/launch/LaunchTable.h"
+#include "analysis/models/Libraries.h"
+
+using namespace clang;
 
 namespace cuda_warp {
+namespace {
 
-Report analyzeUnit(clang::ASTContext &, const AnalysisOptions &,
-                   const ParseFacts &) {
-  return {};
+class UnitAnalysis {
+public:
+  UnitAnalysis(ASTContext &Context, const AnalysisOptions &Options,
+               const ParseFacts &Facts)
+      : U{Context, Options, Facts}, Findings(U) {}
+
+  Report run() {
+    LaunchTable Table = buildLaunchTable(U, Result);
+    for (const auto &[Kernel, Launches] : Table) {
+      if (Launches.empty())
+        listSites({Kernel});
+      for (const Launch &L : Launches)
+        analyze(L);
+    }
+    Result.Findings = Findings.finish();
+    return std::move(Result);
+  }
+
+private:
+  /// One warning for a kernel, however many instantiations it has.
+  void addGap(const Launch &L, Gap Unseen) {
+    const FunctionDecl *Kernel = L.Kernel->Decl;
+    Unseen.Kernel = Kernel->getNameAsString();
+    Unseen.Loc = isUserCode(Kernel)            ? Kernel->getLocation()
+                 : L.Source.UserCall.isValid() ? L.Source.UserCall
+                                               : L.Source.Loc;
+    if (GapPlaces.insert(Unseen.Loc).second)
+      Result.Gaps.push_back(std::move(Unseen));
+  }
+
+  /// Without a shape nothing is judged, but the sites still count as undecided.
+  void listSites(const Launch &L) {
+    if (!L.Kernel->mustRun() || !U.Context.getLangOpts().CUDAIsDevice)
+      return;
+    Run Probe(U, L, {.Shape = {threadLimitOf(L.Kernel->Decl), 1, 1}});
+    addCoverage(Result, L, Probe, {});
+    if (L.Source.Loc.isValid() && !Probe.M.Log.isComplete())
+      addGap(L, Probe.M.Log.Gaps.front());
+  }
+
+  /// With run-time extents, a fault has to show in every stand-in shape.
+  void keepCommonFaults(const Launch &L, ArrayRef<BlockShape> OtherShapes,
+                        SmallVector<const Breach *> &Breaches) {
+    if (!L.Source.Given.isExact())
+      llvm::erase_if(Breaches, [&](const Breach *B) {
+        return llvm::is_contained({FaultKind::BarrierCount,
+                                   FaultKind::ArrivalCount,
+                                   FaultKind::DeclaredShapeDiffers},
+                                  B->What.Kind) &&
+               (B->Check != CheckKind::Linear || !L.Source.Given.X);
+      });
+    for (BlockShape Shape : OtherShapes) {
+      if (Breaches.empty())
+        return;
+      Examination Other(U, L, Shape);
+      llvm::erase_if(Breaches, [&](const Breach *B) {
+        return !Other.isFaulty(B->Site) && Other.real().Sites.contains(B->Site);
+      });
+    }
+  }
+
+  void analyze(const Launch &L) {
+    if (!U.Context.getLangOpts().CUDAIsDevice)
+      return addGap(L, {GapKind::HostPass});
+    SmallVector<BlockShape, 3> Shapes = witnessesOf(L);
+    if (Shapes.empty())
+      return listSites(L);
+    bool MayShareSlots = !Shapes[0].isFlat() &&
+                         L.Kernel->Effects & NamesShared &&
+                         L.Kernel->Effects & ReadsX;
+    if (!L.Kernel->mustRun() && !MayShareSlots)
+      return;
+
+    Examination Exam(U, L, Shapes[0]);
+    SmallVector<const Breach *> Breaches(
+        llvm::make_pointer_range(Exam.breaches()));
+    if (const Trace &Log = Exam.real().M.Log; !Log.isComplete()) {
+      addGap(L, Log.Gaps.front());
+      // The lost code may have been the very test that makes it right.
+      if (Log.hasLostCode())
+        Breaches.clear();
+    }
+    keepCommonFaults(L, ArrayRef(Shapes).drop_front(), Breaches);
+    addCoverage(Result, L, Exam.real(), Breaches);
+    Findings.add(L, Exam, Breaches);
+  }
+
+  Unit U;
+  Report Result;
+  FindingSet Findings;
+  llvm::DenseSet<SourceLocation> GapPlaces;
+};
+
+} // namespace
+
+Report analyzeUnit(ASTContext &Context, const AnalysisOptions &Options,
+                   const ParseFacts &Facts) {
+  return UnitAnalysis(Context, Options, Facts).run();
 }
 
 } // namespace cuda_warp

@@ -129,6 +129,7 @@ enum class GapKind {
   NeedsOtherArchitecture,
   BudgetSpent,
   UnsupportedCode,
+  NotInstantiated,
 };
 
 /// Code that could not be looked at: a cuda-warp-unanalyzed warning.

@@ -11,7 +11,7 @@ namespace cuda_warp {
 
 SharedAnalysis::SharedAnalysis(tidy::ClangTidyContext &Tidy,
                                AnalysisHooks Hooks)
-    : Tidy(Tidy), Hooks(std::move(Hooks)), Options(readOptions(Tidy)) {}
+    : Hooks(std::move(Hooks)), Options(readOptions(Tidy)) {}
 
 void SharedAnalysis::watch(Preprocessor &PP) {
   if (!std::exchange(Watched, &PP))
@@ -19,10 +19,10 @@ void SharedAnalysis::watch(Preprocessor &PP) {
 }
 
 static bool canIncludeHelpers(Preprocessor &PP) {
-  return PP
-      .LookupFile(SourceLocation(), "cuda_warp/linear.cuh", /*isAngled=*/true,
-                  nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr,
-                  nullptr)
+  return PP.getHeaderSearchInfo()
+      .LookupFile("cuda_warp/linear.cuh", SourceLocation(), /*isAngled=*/true,
+                  nullptr, nullptr, {}, nullptr, nullptr, nullptr, nullptr,
+                  nullptr, nullptr)
       .has_value();
 }
 

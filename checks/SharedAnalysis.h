@@ -5,7 +5,6 @@
 
 #include "checks/Registry.h"
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
-#include "llvm/ADT/DenseSet.h"
 
 namespace cuda_warp {
 
@@ -17,20 +16,14 @@ public:
   void watch(clang::Preprocessor &PP);
   /// Analyses the unit on the first call.
   const Report &report(clang::ASTContext &Context);
-  /// True the first time that it is asked about an include's place.
-  bool claimInclude(clang::SourceLocation Loc) {
-    return AddedIncludes.insert(Loc).second;
-  }
 
 private:
-  clang::tidy::ClangTidyContext &Tidy;
   AnalysisHooks Hooks;
   AnalysisOptions Options;
   clang::Preprocessor *Watched = nullptr;
   /// Shared with the parse's listeners, which may outlive the checks.
   std::shared_ptr<ParseFacts> Facts = std::make_shared<ParseFacts>();
   std::optional<Report> Result;
-  llvm::DenseSet<clang::SourceLocation> AddedIncludes;
 };
 
 } // namespace cuda_warp

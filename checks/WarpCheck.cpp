@@ -26,24 +26,32 @@ void WarpCheck::check(const ast_matchers::MatchFinder::MatchResult &Match) {
       report(Unseen);
 }
 
-bool WarpCheck::isSilenced(SourceLocation Loc, SourceManager &Sources) {
-  // NOLINT is looked up by a diagnostic's id, which only the context hands out;
-  // an ignored diagnostic yields it without being shown.
-  (void)Loc;
-  (void)Sources;
-  return false;
+bool WarpCheck::isSilenced(SourceLocation Loc, const ASTContext &Context) {
+  DiagnosticStorage NoArguments;
+  SmallVector<tooling::Diagnostic, 0> Unmatched;
+  return NoLint.shouldSuppress(
+      DiagnosticsEngine::Warning,
+      Diagnostic(&Context.getDiagnostics(), Loc, 0, NoArguments, ""),
+      checkName(Kind), Unmatched, /*AllowIO=*/true,
+      /*EnableNoLintBlocks=*/true);
 }
 
+/// Clang-tidy drops fixes that overlap, so an edit that several findings need
+/// goes with the first one that --fix applies.
 std::vector<FixItHint> WarpCheck::hintsFor(const Finding &Found,
-                                           SourceManager &Sources) {
+                                           const ASTContext &Context) {
+  bool StandsAlone = Tidy.areDiagsSelfContained() || !Found.Repair->IsCertain ||
+                     !Tidy.getGlobalOptions().LineFilter.empty() ||
+                     isSilenced(Found.Loc, Context);
   std::vector<FixItHint> Hints;
-  for (const Edit &Change : Found.Repair->Edits)
+  for (const Edit &Change :
+       llvm::concat<const Edit>(Found.Repair->Edits, Found.Repair->Includes)) {
+    SourceLocation Loc = Change.Range.getBegin();
+    if (Emitted.contains(Loc) && !StandsAlone)
+      continue;
+    if (!StandsAlone)
+      Emitted.insert(Loc);
     Hints.push_back(FixItHint::CreateReplacement(Change.Range, Change.Text));
-  for (const Edit &Include : Found.Repair->Includes) {
-    SourceLocation Loc = Include.Range.getBegin();
-    if (Tidy.areDiagsSelfContained() || isSilenced(Found.Loc, Sources) ||
-        Analysis->claimInclude(Loc))
-      Hints.push_back(FixItHint::CreateInsertion(Loc, Include.Text));
   }
   return Hints;
 }
@@ -51,8 +59,7 @@ std::vector<FixItHint> WarpCheck::hintsFor(const Finding &Found,
 void WarpCheck::report(const Finding &Found, const ASTContext &Context) {
   std::vector<FixItHint> Hints;
   if (Found.Repair)
-    Hints = hintsFor(Found,
-                     const_cast<SourceManager &>(Context.getSourceManager()));
+    Hints = hintsFor(Found, Context);
   bool IsCertain = Found.Repair && Found.Repair->IsCertain;
 
   // Messages quote the user's code, so they are never the format string.

@@ -5,6 +5,7 @@
 
 #include "checks/SharedAnalysis.h"
 #include "clang-tidy/ClangTidyCheck.h"
+#include "clang-tidy/NoLintDirectiveHandler.h"
 
 namespace cuda_warp {
 
@@ -33,12 +34,15 @@ private:
   void report(const Finding &Found, const clang::ASTContext &Context);
   void report(const Gap &Unseen);
   std::vector<clang::FixItHint> hintsFor(const Finding &Found,
-                                         clang::SourceManager &Sources);
-  bool isSilenced(clang::SourceLocation Loc, clang::SourceManager &Sources);
+                                         const clang::ASTContext &Context);
+  bool isSilenced(clang::SourceLocation Loc, const clang::ASTContext &Context);
 
   clang::tidy::ClangTidyContext &Tidy;
   CheckKind Kind;
   std::shared_ptr<SharedAnalysis> Analysis;
+  clang::tidy::NoLintDirectiveHandler NoLint;
+  /// Where the edits start that --fix has been given so far.
+  llvm::DenseSet<clang::SourceLocation> Emitted;
 };
 
 } // namespace cuda_warp

@@ -272,6 +272,9 @@ static std::pair<std::string, StringRef> reasonAndRemedy(const Gap &Unseen) {
     return {Unseen.Detail + " cannot be followed",
             "use structured control flow here, or name the function as a "
             "wrapper with its contract"};
+  case GapKind::NotInstantiated:
+    return {"this unit never instantiates it",
+            "instantiate it explicitly, with arguments that you build it with"};
   }
   llvm_unreachable("every gap has its words");
 }

@@ -1,0 +1,116 @@
+#include "analysis/contracts/Outcomes.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+
+namespace cuda_warp {
+
+/// A question that would make more outcomes than this stays open.
+static constexpr size_t MaxOutcomes = 4096;
+
+ThreadSet Arrivals::classOf(unsigned Thread) const {
+  ThreadSet Class;
+  for (unsigned Other : May)
+    if ((*Classes)[Other] == (*Classes)[Thread])
+      Class.insert(Other);
+  return Class;
+}
+
+bool Arrivals::always(function_ref<bool(const ThreadSet &)> Test) const {
+  if (!Must.empty())
+    return Test(Must);
+  for (ThreadSet Left = May; !Left.empty();) {
+    ThreadSet Class = classOf(Left.first());
+    if (!Test(Class))
+      return false;
+    Left = Left - Class;
+  }
+  return true;
+}
+
+/// In each member mask, the lane that is number \p Pick of those launched.
+static ThreadSet electedThreads(const Known &Masks, const ThreadSet &Everyone,
+                                unsigned Pick) {
+  ThreadSet Elected;
+  for (unsigned Warp = 0; Warp < Everyone.warpCount(); ++Warp)
+    for (uint32_t Left = Everyone.lanesOf(Warp); Left;) {
+      unsigned Caller = std::countr_zero(Left);
+      uint32_t Members = Masks[Warp * WarpSize + Caller] & Left;
+      Left &= ~(Members | 1u << Caller);
+      if (!Members)
+        continue;
+      for (unsigned Skip = Pick % std::popcount(Members); Skip; --Skip)
+        Members &= Members - 1;
+      Elected.insert(Warp * WarpSize + std::countr_zero(Members));
+    }
+  return Elected;
+}
+
+ArrayRef<Cond> Outcomes::answersTo(unsigned Question) {
+  auto [It, IsNew] = Answers.try_emplace(Question);
+  std::vector<Cond> &Sets = It->second;
+  if (!IsNew)
+    return Sets;
+  Unknown Asked = Conds.unknown(Question);
+  if (Asked.Kind == Unknown::Uniform) {
+    Sets = {Always, Never};
+  } else if (Asked.Kind == Unknown::Election) {
+    for (unsigned Pick = 0; Pick < WarpSize; ++Pick)
+      Sets.push_back(Conds.of(electedThreads(*cast<Known>(Asked.MemberMask),
+                                             Conds.everyone(), Pick)));
+  } else if (Asked.Kind == Unknown::OneClass) {
+    MapVector<int64_t, ThreadSet> Classes;
+    for (unsigned Thread : Conds.everyone())
+      Classes[(*cast<Known>(Asked.Classes))[Thread]].insert(Thread);
+    for (const auto &Class : Classes)
+      Sets.push_back(Conds.of(Class.second));
+    Sets.push_back(Never);
+  }
+  return Sets;
+}
+
+ArrayRef<Outcome> Outcomes::of(Cond Threads, Cond Others) {
+  auto [It, IsNew] = Listed.try_emplace({Threads, Others});
+  std::vector<Outcome> &All = It->second;
+  if (!IsNew || Threads == Never)
+    return All;
+  All = {{Threads, Others}};
+
+  // Block-wide questions go first: most of their answers fall together again.
+  SmallVector<unsigned> Questions = Conds.partsOf({Threads, Others}).Questions;
+  sort(Questions, [&](unsigned A, unsigned B) {
+    return std::pair(Conds.unknown(A).Kind, B) <
+           std::pair(Conds.unknown(B).Kind, A);
+  });
+  for (unsigned Question : Questions) {
+    ArrayRef<Cond> Sets = answersTo(Question);
+    if (Sets.empty() || All.size() * Sets.size() > MaxOutcomes)
+      continue;
+    SetVector<Outcome, std::vector<Outcome>> Next;
+    for (auto [First, Second] : All)
+      for (Cond Answer : Sets)
+        if (Cond Left = Conds.assume(First, Question, Answer); Left != Never)
+          Next.insert({Left, Conds.assume(Second, Question, Answer)});
+    All = Next.takeVector();
+  }
+  return All;
+}
+
+ThreadSet Outcomes::picture(Cond Threads) {
+  Cond Lowest = Threads;
+  if (!Conds.isKnown(Threads))
+    for (unsigned Question : Conds.partsOf(Threads).Questions)
+      if (Conds.unknown(Question).Kind == Unknown::Election)
+        Lowest = Conds.assume(Lowest, Question, answersTo(Question).front());
+  return Conds.possible(Lowest == Never ? Threads : Lowest);
+}
+
+std::optional<ThreadSet> Outcomes::onlySet(Cond Threads) {
+  ArrayRef<Outcome> All = of(Threads);
+  if (All.size() != 1 || !Conds.isKnown(All[0].first))
+    return std::nullopt;
+  return Conds.possible(All[0].first);
+}
+
+} // namespace cuda_warp

@@ -1,0 +1,92 @@
+// The two ways in which a block reduction goes wrong in shared memory: warps
+// that share a slot, and a CUB primitive that was declared for another block.
+
+#include "analysis/contracts/Judge.h"
+
+using namespace llvm;
+
+namespace cuda_warp {
+
+Verdict Judge::judgeSlots(const Event &E) {
+  const Value &Slot = E.Operands[0], &Stored = E.Operands[1];
+  Partition Slots = M.T.classesOf(M.T.within(Slot.T, E.Active));
+  Partition Contents = M.T.classesOf(M.T.within(Stored.asWritten(), E.Active));
+  // A warp's own result under an index of x is meant to have its own slot, even
+  // where all the results happen to be equal.
+  bool IsPerWarp = Stored.From & Exchanged && Slot.From & FromX &&
+                   (Slot.AsWritten || !M.Setting.ReadsXAsLinear);
+  if (!IsPerWarp && !(Stored.From & (FromYZ | Exchanged)))
+    return Verdict::holds();
+
+  auto Overwriting = [&](const ThreadSet &Threads) {
+    SmallVector<int16_t, MaxThreads> FirstWriter(MaxThreads, -1);
+    ThreadSet Colliding;
+    for (unsigned Thread : Threads) {
+      int16_t &First = FirstWriter[(*Slots)[Thread]];
+      if (First < 0)
+        First = Thread;
+      if (First / WarpSize == Thread / WarpSize ||
+          (!IsPerWarp && (*Contents)[First] == (*Contents)[Thread]))
+        continue;
+      for (unsigned Writer : Threads)
+        if ((*Slots)[Writer] == (*Slots)[Thread])
+          Colliding.insert(Writer);
+      break;
+    }
+    return Colliding;
+  };
+  if (Overwriting(Conds.possible(E.Active)).empty())
+    return Verdict::holds();
+  return overOutcomes(E.Active, Never, [&](const Arrivals &A, Cond) {
+    if (!A.always([&](const ThreadSet &S) { return !Overwriting(S).empty(); }))
+      return Verdict::open();
+    return Verdict::broken(
+        {FaultKind::SlotOverwritten, A.example(), Overwriting(A.example())});
+  });
+}
+
+Verdict Judge::judgeDeclaredBlock(const Event &E) {
+  auto Operand = [&](unsigned Index) {
+    return unsigned(*constantOf(E.Operands[Index].T));
+  };
+  BlockShape Declared{Operand(0), Operand(1), Operand(2)};
+  const BlockShape &Launched = M.Setting.Shape;
+  if (Declared == Launched)
+    return Verdict::holds();
+
+  // CUB numbers the threads by the declared extents, and leaves out an axis
+  // that is declared as 1.
+  auto RankOf = [&](unsigned Id) {
+    unsigned X = Id % Launched.X, Y = Id / Launched.X % Launched.Y,
+             Z = Id / Launched.X / Launched.Y;
+    return X + (Declared.Y > 1 ? Y * Declared.X : 0) +
+           (Declared.Z > 1 ? Z * Declared.X * Declared.Y : 0);
+  };
+  bool TakesCount = Operand(3);
+  Partition Storage = M.T.classesOf(E.Operands[4].T);
+  auto Fits = [&](const ThreadSet &Threads) {
+    // The threads that share one piece of storage are one instance.
+    SmallDenseMap<int64_t, ThreadSet, 2> Ranks;
+    for (unsigned Thread : Threads) {
+      ThreadSet &Taken = Ranks[(*Storage)[Thread]];
+      unsigned Rank = RankOf(Thread);
+      if (Rank >= Declared.threads() || Taken.contains(Rank))
+        return false;
+      Taken.insert(Rank);
+    }
+    return TakesCount || all_of(Ranks, [&](const auto &Instance) {
+             return Instance.second.size() == Declared.threads();
+           });
+  };
+  return overOutcomes(E.Active, Never, [&](const Arrivals &A, Cond) {
+    if (!A.isExact() || Storage == M.T.eachThread())
+      return Verdict::open();
+    return Fits(A.May)
+               ? Verdict::holds()
+               : Verdict::broken({.Kind = FaultKind::DeclaredShapeDiffers,
+                                  .Threads = A.May,
+                                  .Declared = Declared});
+  });
+}
+
+} // namespace cuda_warp

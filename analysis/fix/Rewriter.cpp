@@ -1,0 +1,216 @@
+#include "analysis/fix/Rewriter.h"
+#include "analysis/fix/Spelling.h"
+#include "analysis/fix/Uses.h"
+#include "analysis/kernel/Places.h"
+#include "analysis/models/Libraries.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace cuda_warp {
+namespace {
+
+/// An expression that picks threads or slots, in the call that evaluates it.
+struct Target {
+  const Expr *E;
+  const CallPath *Frame;
+};
+
+SmallVector<Target> targetsOf(const Breach &B) {
+  SmallVector<Target> Targets;
+  if (!B.AsLinear)
+    return Targets;
+  for (const Guard *G : B.Guards)
+    if (G->From & Misread)
+      Targets.push_back({G->Condition, G->Frame});
+  const CallPath *Last = SitePath(B.Site).steps().back();
+  if (const auto *Store = dyn_cast<BinaryOperator>(Last->At))
+    Targets.push_back({Store->getLHS(), Last->Caller});
+  else if (const auto *Shuffle = dyn_cast<CallExpr>(Last->At);
+           Shuffle && B.What.Kind == FaultKind::SourceLaneFromX &&
+           Shuffle->getNumArgs() > 2)
+    Targets.push_back({Shuffle->getArg(2), Last->Caller});
+  return Targets;
+}
+
+class Rewriter {
+public:
+  explicit Rewriter(const Examination &Exam)
+      : U(Exam.real().M.U), Readings(Exam.linear().M.Log.Readings) {
+    for (const Breach &B : Exam.breaches())
+      for (const Target &Own : targetsOf(B))
+        Wanted.insert(Own.E);
+  }
+
+  std::optional<Rewrite> plan(ArrayRef<const Breach *> Group) {
+    for (const Breach *B : Group) {
+      for (auto [E, Frame] : targetsOf(*B))
+        if (!rewrite(E, nullptr, Frame))
+          return std::nullopt;
+      for (const Guard *G : B->Guards)
+        Result.Text.IsCertain &= !G->GovernsRows;
+      // The slots are read somewhere too, and that index has to follow.
+      if (B->What.Kind == FaultKind::SlotOverwritten)
+        Result.Text.IsCertain &= !leavesXOnlyIndex(B->Site->Caller->Callee);
+    }
+    if (Result.Text.Edits.empty())
+      return std::nullopt;
+    return std::move(Result);
+  }
+
+private:
+  CharSourceRange fileRangeOf(const Expr *E) const {
+    return Lexer::makeFileCharRange(
+        CharSourceRange::getTokenRange(E->getSourceRange()),
+        U.Context.getSourceManager(), U.Context.getLangOpts());
+  }
+
+  bool isMisread(const Expr *E) const {
+    return anyPartOf(E,
+                     [&](const Expr *Part) { return Readings.contains(Part); });
+  }
+
+  bool leavesXOnlyIndex(const FunctionDecl *Function) const {
+    return anyPartOf(Function->getBody(), [&](const Expr *Part) {
+      const auto *Register = dyn_cast<MSPropertyRefExpr>(Part);
+      if (!Register || Register->getPropertyDecl()->getName() != "x")
+        return false;
+      SourceLocation Loc = fileRangeOf(Part).getBegin();
+      return llvm::none_of(Result.Text.Edits, [&](const Edit &Change) {
+        return Change.Range.getBegin() <= Loc && Loc < Change.Range.getEnd();
+      });
+    });
+  }
+
+  bool replace(const Expr *E, const Expr *Parent, const CallPath *Frame) {
+    unsigned Forms = Readings.lookup(E);
+    CharSourceRange Range = fileRangeOf(E);
+    if (!Forms || Range.isInvalid() || !isUserCode(Frame->Callee) ||
+        U.Context.getSourceManager().isInSystemHeader(Range.getBegin()))
+      return false;
+    for (const Edit &Done : Result.Text.Edits)
+      if (Done.Range.getBegin() < Range.getEnd() &&
+          Range.getBegin() < Done.Range.getEnd())
+        return true;
+
+    auto Form = IndexForm(std::countr_zero(Forms));
+    bool UsesHelpers = U.Facts.CanIncludeHelpers;
+    Result.Text.Edits.push_back({Range, spell(Form, E, Parent, UsesHelpers)});
+    Result.EditedFunctions.push_back(Frame->Callee);
+    Result.Replacements.push_back({E->getSourceRange(), Form});
+    // A macro may expand its argument more than once.
+    if (E->getBeginLoc().isMacroID())
+      for (const Expr *Copy : llvm::make_first_range(Readings))
+        if (fileRangeOf(Copy).getAsRange() == Range.getAsRange())
+          Result.Replacements.push_back({Copy->getSourceRange(), Form});
+    if (std::optional<Edit> Include =
+            UsesHelpers ? includeHelpers(Range.getBegin(), U.Context)
+                        : std::nullopt;
+        Include && llvm::none_of(Result.Text.Includes, [&](const Edit &Other) {
+          return Other.Range.getBegin() == Include->Range.getBegin();
+        }))
+      Result.Text.Includes.push_back(*Include);
+    return true;
+  }
+
+  /// Edits where a variable gets its value.
+  bool rewriteSource(const VarDecl *Variable, const CallPath *Frame) {
+    if (Depth == MaxDepth)
+      return false;
+    llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+    const auto *Parameter = dyn_cast<ParmVarDecl>(Variable);
+    if (!Parameter)
+      return Variable->hasInit() &&
+             rewrite(Variable->getInit(), nullptr, Frame);
+    const Expr *Argument = argumentFor(Parameter, Frame);
+    return Argument && rewrite(Argument, nullptr, Frame->Caller);
+  }
+
+  bool rewriteVariable(const Expr *Load, const VarDecl *Variable,
+                       const Expr *Parent, const CallPath *Frame) {
+    // A lambda's guard reads the variables of the function around it.
+    const CallPath *Owner = Frame;
+    while (Owner && !declaresSameEntity(Owner->Callee,
+                                        cast<Decl>(Variable->getDeclContext())))
+      Owner = Owner->Caller;
+    bool CanEditSource = Owner && !isReassigned(Variable);
+    auto TrySource = [&] {
+      Rewrite Before = Result;
+      if (CanEditSource && rewriteSource(Variable, Owner))
+        return true;
+      Result = std::move(Before);
+      return false;
+    };
+    if ((isOnlyUsedIn(Variable, Wanted) && TrySource()) ||
+        replace(Load, Parent, Frame))
+      return true;
+    Result.Text.IsCertain = false;
+    return TrySource();
+  }
+
+  /// Returns false if an x-only index is left in \p E.
+  bool rewrite(const Expr *E, const Expr *Parent, const CallPath *Frame) {
+    if (!isMisread(E))
+      return true;
+    if (const auto *Cast = dyn_cast<ImplicitCastExpr>(E)) {
+      if (Cast->getCastKind() != CK_LValueToRValue || !Readings.contains(E))
+        return rewrite(Cast->getSubExpr(), Parent, Frame);
+      const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
+      const auto *Variable =
+          Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+      return Variable && Variable->hasLocalStorage()
+                 ? rewriteVariable(E, Variable, Parent, Frame)
+                 : replace(E, Parent, Frame);
+    }
+
+    SmallVector<const Expr *> Parts;
+    if (!isa<PseudoObjectExpr>(E))
+      for (const Stmt *Child : E->children())
+        if (const auto *Part = dyn_cast_if_present<Expr>(Child);
+            Part && isMisread(Part))
+          Parts.push_back(Part);
+    bool IsPlain = !anyPartOf(E, [](const Expr *Part) {
+      return isa<CallExpr>(Part) || isVariable(Part);
+    });
+    // `threadIdx.x / 32` reads best as one helper, but a comparison stays.
+    if (IsPlain && U.Facts.CanIncludeHelpers &&
+        !E->getType()->isBooleanType() && replace(E, Parent, Frame))
+      return true;
+
+    Rewrite Before = Result;
+    if (!Parts.empty() && llvm::all_of(Parts, [&](const Expr *Part) {
+          return rewrite(Part, isa<FullExpr>(E) ? Parent : E, Frame);
+        }))
+      return true;
+    Result = std::move(Before);
+    return !dropsEffects(E) && replace(E, Parent, Frame);
+  }
+
+  bool dropsEffects(const Expr *E) const {
+    return anyPartOf(E, [&](const Expr *Part) {
+      const auto *Call = dyn_cast<CallExpr>(Part);
+      if (!Call)
+        return false;
+      const FunctionDecl *Callee = Call->getDirectCallee();
+      return !Callee || U.Graph.infoOf(Callee).Effects & Writes;
+    });
+  }
+
+  static constexpr unsigned MaxDepth = 16;
+
+  Unit &U;
+  const llvm::DenseMap<const Expr *, unsigned> &Readings;
+  /// The targets of all the examination's breaches.
+  llvm::DenseSet<const Expr *> Wanted;
+  Rewrite Result;
+  unsigned Depth = 0;
+};
+
+} // namespace
+
+std::optional<Rewrite> planRewrite(const Examination &Exam,
+                                   ArrayRef<const Breach *> Group) {
+  return Rewriter(Exam).plan(Group);
+}
+
+} // namespace cuda_warp

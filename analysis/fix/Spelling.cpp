@@ -1,0 +1,96 @@
+#include "analysis/fix/Spelling.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Tooling/Inclusions/HeaderIncludes.h"
+
+using namespace clang;
+
+namespace cuda_warp {
+
+static constexpr llvm::StringLiteral Header = "cuda_warp/linear.cuh";
+static constexpr llvm::StringLiteral LinearId =
+    "(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z))";
+
+namespace {
+struct FormText {
+  llvm::StringLiteral Helper, AfterHelper, AfterId;
+};
+} // namespace
+
+static constexpr FormText Texts[] = {{"thread_id", "", ""},
+                                     {"warp_id", "", " / 32"},
+                                     {"lane_id", "", " % 32"},
+                                     {"warpgroup_id", "", " / 128"},
+                                     {"thread_id", " == 0", " == 0"},
+                                     {"warp_id", " == 0", " < 32"},
+                                     {"lane_id", " == 0", " % 32 == 0"}};
+static_assert(std::size(Texts) == size_t(IndexForm::Count));
+
+/// Whether only the number matters, so that its type may become unsigned.
+static bool isComparedWithLiteral(const Expr *Parent) {
+  const auto *Test = dyn_cast_if_present<BinaryOperator>(Parent);
+  return Test && Test->isComparisonOp() &&
+         (isa<IntegerLiteral>(Test->getLHS()->IgnoreParenImpCasts()) ||
+          isa<IntegerLiteral>(Test->getRHS()->IgnoreParenImpCasts()));
+}
+
+std::string spell(IndexForm Form, const Expr *Old, const Expr *Parent,
+                  bool UsesHelpers) {
+  const FormText &Parts = Texts[size_t(Form)];
+  StringRef Tail = UsesHelpers ? Parts.AfterHelper : Parts.AfterId;
+  std::string Text = UsesHelpers
+                         ? ("cuda_warp::" + Parts.Helper + "()" + Tail).str()
+                         : (LinearId + Tail).str();
+  bool IsTest = Form >= IndexForm::IsFirstThread;
+  QualType Type = Old->getType().getUnqualifiedType();
+  if (!Type->isSpecificBuiltinType(IsTest ? BuiltinType::Bool
+                                          : BuiltinType::UInt) &&
+      !isComparedWithLiteral(Parent))
+    return "static_cast<" +
+           Type.getCanonicalType().getAsString(PrintingPolicy(LangOptions())) +
+           ">(" + Text + ")";
+
+  const auto *Outer = dyn_cast_if_present<BinaryOperator>(Parent);
+  bool BindsLoosely =
+      !Parent || isa<ParenExpr, CallExpr>(Parent) ||
+      (Outer && (Outer->isLogicalOp() || (!IsTest && Outer->isComparisonOp())));
+  return Tail.empty() || BindsLoosely ? Text : "(" + Text + ")";
+}
+
+/// Whether a conditional directive is open at the end of \p Code, other than an
+/// include guard.
+static bool endsInsideConditional(StringRef Code, bool HasGuard) {
+  int Depth = 0;
+  for (StringRef Line : llvm::split(Code, '\n'))
+    if (Line = Line.ltrim(); Line.consume_front("#"))
+      Depth +=
+          Line.ltrim().starts_with("if") - Line.ltrim().starts_with("endif");
+  return Depth > HasGuard;
+}
+
+std::optional<Edit> includeHelpers(SourceLocation Use,
+                                   const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  auto [File, UseOffset] = Sources.getDecomposedLoc(Use);
+  StringRef Whole = Sources.getBufferData(File);
+  size_t Start = Whole.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  std::string Code = Whole.slice(Start, UseOffset).str();
+
+  tooling::IncludeStyle Style{};
+  std::optional<tooling::Replacement> Insertion =
+      tooling::HeaderIncludes("unit.cu", Code, Style)
+          .insert(Header, /*IsAngled=*/true,
+                  tooling::IncludeDirective::Include);
+  if (!Insertion)
+    return std::nullopt;
+  size_t Offset = Insertion->getOffset();
+  bool HasGuard =
+      File != Sources.getMainFileID() && StringRef(Code).contains("#ifndef");
+  if (endsInsideConditional(Code.substr(0, Offset), HasGuard))
+    Offset = 0;
+  SourceLocation Loc = Sources.getComposedLoc(File, Start + Offset);
+  return Edit{CharSourceRange::getCharRange(Loc, Loc),
+              ("#include <" + Header + ">" + Whole.detectEOL()).str()};
+}
+
+} // namespace cuda_warp

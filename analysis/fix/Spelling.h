@@ -1,0 +1,23 @@
+// Writes a block-linear index as source text.
+
+#ifndef CUDA_WARP_ANALYSIS_FIX_SPELLING_H
+#define CUDA_WARP_ANALYSIS_FIX_SPELLING_H
+
+#include "analysis/interp/Trace.h"
+#include "clang/AST/Expr.h"
+
+namespace cuda_warp {
+
+/// Text for \p Form that has the type of \p Old and can stand where it stands.
+/// \p Parent is null if \p Old is a whole condition, initialiser or argument.
+std::string spell(IndexForm Form, const clang::Expr *Old,
+                  const clang::Expr *Parent, bool UsesHelpers);
+
+/// Adds the helpers' header to the file that holds \p Use, unless it is
+/// included above that place.
+std::optional<Edit> includeHelpers(clang::SourceLocation Use,
+                                   const clang::ASTContext &Context);
+
+} // namespace cuda_warp
+
+#endif

@@ -1,0 +1,84 @@
+// Each thread's locals, tracked bit by bit through any pointer to them.
+
+#ifndef CUDA_WARP_ANALYSIS_INTERP_MEMORY_H
+#define CUDA_WARP_ANALYSIS_INTERP_MEMORY_H
+
+#include "analysis/interp/Object.h"
+#include "analysis/interp/Values.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace cuda_warp {
+
+/// The bits [Shift, Shift + Bits) behind an address.
+struct Place {
+  Value Address;
+  uint64_t Bits = 0;
+  uint64_t Shift = 0;
+};
+
+class Memory {
+public:
+  Memory(Terms &T, Values &V, const Cond &Active, const Guard *const &Guards)
+      : T(T), V(V), Active(Active), Guards(Guards) {}
+
+  Object &create(Object::Space Kind, uint64_t Bits,
+                 const clang::ValueDecl *Decl = nullptr);
+  unsigned objectsCreated() const { return Created; }
+
+  Value load(const Place &From);
+  /// Stores for the active threads. Returns false when the address may lie
+  /// outside the tracked locals.
+  bool store(const Place &To, const Value &Content);
+  void copy(const Place &To, const Place &From);
+  /// Stores an unknown. What the old contents pointed to can still be reached.
+  void forget(const Place &Where, const Value &Unknown);
+  /// The cells of a tracked local that a place overlaps, cut to it and counted
+  /// from its start. Untracked memory gives one unknown cell.
+  Cells contentsOf(const Place &From);
+  /// \p Address, limited to the array of \p Bits that starts there.
+  Value pointIntoArray(const Value &Address, uint64_t Bits);
+  /// All that code may reach through a pointer to \p Bits at \p Address.
+  Place extentOf(const Term *Address, uint64_t Bits);
+
+  using Changes = llvm::MapVector<Object *, Cells>;
+  /// Remembers the first state of each older object that is written while it
+  /// lives, so that a loop can see what an iteration changed.
+  class Journal {
+  public:
+    explicit Journal(Memory &M)
+        : M(M), Outer(std::exchange(M.Innermost, this)), Newest(M.Created) {}
+    ~Journal() { M.Innermost = Outer; }
+    Journal(const Journal &) = delete;
+
+    Changes Before;
+
+  private:
+    friend Memory;
+    Memory &M;
+    Journal *Outer;
+    unsigned Newest;
+  };
+
+  Value read(const Cells &Contents, uint64_t Begin, uint64_t End);
+  /// Replaces bits for every thread, active or not.
+  void overwrite(Object &Target, const Cell &New);
+
+private:
+  using Visitor = llvm::function_ref<void(Cond When, const Sum &Address)>;
+  void forEachAddress(const Term *Address, Visitor Visit);
+  void write(Object &Target, Cell New, Cond When);
+  Value slice(const Cell &Whole, uint64_t Begin, uint64_t End);
+  Value unknownAt(const Value &Address, const Object *Base);
+
+  Terms &T;
+  Values &V;
+  const Cond &Active;
+  const Guard *const &Guards;
+  llvm::SpecificBumpPtrAllocator<Object> Objects;
+  unsigned Created = 0;
+  Journal *Innermost = nullptr;
+};
+
+} // namespace cuda_warp
+
+#endif

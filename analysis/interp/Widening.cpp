@@ -1,0 +1,123 @@
+#include "analysis/interp/Widening.h"
+
+using namespace llvm;
+
+namespace cuda_warp {
+
+Partition Widening::amongLooping(Partition Classes) {
+  const ThreadSet &Threads = M.Conds.possible(Looping);
+  if (Classes == M.T.wholeBlock() || Threads == M.Conds.everyone() ||
+      Threads.empty())
+    return Classes;
+  int64_t Any = (*Classes)[Threads.first()];
+  return M.T.classesOf(M.T.perThread([&](unsigned Thread) {
+    return Threads.contains(Thread) ? (*Classes)[Thread] : Any;
+  }));
+}
+
+std::vector<Widening::Change>
+Widening::changesIn(const Memory::Changes &Changed) {
+  std::vector<Change> All;
+  for (const auto &[Target, Before] : Changed) {
+    if (Target->HasEscaped)
+      continue;
+    for (const Cell &Now : Target->Contents) {
+      ++M.T.Steps;
+      const Cell *First = firstEndingAfter(Before, Now.Begin);
+      bool WasSet = First != Before.end() && First->Begin < Now.End;
+      Value Old = WasSet ? M.Mem.read(Before, Now.Begin, Now.End) : Value();
+      if (!WasSet || !Terms::same(Old.T, Now.Content.T))
+        All.push_back({Target, Now, Old});
+    }
+  }
+  return All;
+}
+
+/// Whether every looping thread's known part moved by the same amount.
+bool Widening::movesInStep(const Sum &Old, const Sum &New) {
+  const Term *Distance =
+      M.T.apply(Arith::Sub, New.Offset, Old.Offset, SignedWord);
+  return amongLooping(M.T.classesOf(Distance)) == M.T.wholeBlock();
+}
+
+std::pair<Value, bool> Widening::cover(const Value &Old, const Value &New,
+                                       Partition Classes) {
+  Terms &T = M.T;
+  auto PartsOf = [&](const Term *Whole) {
+    return isa<Choice>(Whole) ? T.split(T.blur(Whole)) : T.split(Whole);
+  };
+  Sum From = PartsOf(Old.T), To = PartsOf(New.T), Covering = From;
+  bool KeepsOffset = movesInStep(From, To);
+  if (From.Base != To.Base) {
+    escape(Old.T);
+    escape(New.T);
+    Covering.Base = nullptr;
+  }
+  for (const Sum &Parts : {From, To}) {
+    if (Parts.Symbol)
+      Classes = T.refine(Classes, Parts.Symbol->Classes);
+    if (!KeepsOffset)
+      Classes = T.refine(Classes, T.classesOf(Parts.Offset));
+  }
+  Classes = amongLooping(Classes);
+  if (!KeepsOffset || From.Offset->isConstant())
+    Covering.Offset = T.constant(0);
+
+  Ignorance Why =
+      std::max({Ignorance::Loop, T.whyUnknown(Old.T), T.whyUnknown(New.T)});
+  Value Result(nullptr, Old.From | New.From);
+  Result.Test = Old.Test ? Old.Test : New.Test;
+  bool IsCovered = Symbols.contains(From.Symbol) &&
+                   From.Symbol->Classes == Classes && From.Symbol->Why == Why &&
+                   From.Base == Covering.Base && From.Offset == Covering.Offset;
+  if (!IsCovered)
+    Symbols.insert(Covering.Symbol = T.opaque(Classes, Why));
+  Result.T = T.join(Covering);
+  if (Old.AsWritten && KeepsOffset && !isa<Choice>(Old.AsWritten)) {
+    Covering.Offset = T.split(Old.AsWritten).Offset;
+    Values::setAsWritten(Result, T.join(Covering));
+  }
+  return {Result, IsCovered};
+}
+
+void Widening::assign(const Change &Where, const Value &Content) {
+  Cond Writers = M.Conds.simplify(Looping, Where.Target->Owners);
+  M.Mem.overwrite(*Where.Target,
+                  {Where.Now.Begin, Where.Now.End,
+                   M.V.choose(Writers, Content, Where.Now.Content)});
+}
+
+bool Widening::widen(const Memory::Changes &Changed, Cond Repeating,
+                     bool Again) {
+  std::vector<Change> All = changesIn(Changed);
+  std::vector<Value> Next;
+  bool Grew = false;
+  for (const Change &Cell : All) {
+    Value New = M.V.within(Cell.Now.Content, Repeating);
+    Value Old = Cell.Before.T ? M.V.within(Cell.Before, Looping) : New;
+    // If only threads that have left wrote it, no later iteration sees that.
+    bool IsKept =
+        Cell.Before.T && Terms::same(M.T.within(Old.T, Repeating), New.T);
+    auto [Covering, WasCovered] =
+        IsKept ? std::pair(Old, true) : cover(Old, New, M.T.wholeBlock());
+    Grew |= !WasCovered;
+    Next.push_back(Covering);
+  }
+  if (Grew || Again)
+    for (auto [Cell, Covering] : zip(All, Next))
+      assign(Cell, Covering);
+  return Grew;
+}
+
+void Widening::finish(const Memory::Changes &Changed, Partition Leaving) {
+  for (const Change &Cell : changesIn(Changed)) {
+    Value New = M.V.within(Cell.Now.Content, Looping);
+    // Two values that a loop leaves are not the ones that it compared.
+    Symbols.clear();
+    assign(Cell, cover(Cell.Before.T ? M.V.within(Cell.Before, Looping) : New,
+                       New, Leaving)
+                     .first);
+  }
+}
+
+} // namespace cuda_warp

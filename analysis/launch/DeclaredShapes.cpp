@@ -1,0 +1,57 @@
+#include "analysis/launch/DeclaredShapes.h"
+#include "analysis/Names.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/FileManager.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace cuda_warp {
+
+static LaunchShape shapeIn(const AnnotateAttr &Mark,
+                           const ASTContext &Context) {
+  std::array<unsigned, 3> Extents{1, 1, 1};
+  for (auto [Extent, Argument] : llvm::zip(Extents, Mark.args())) {
+    std::optional<llvm::APSInt> Number;
+    if (!Argument->isValueDependent())
+      Number = Argument->getIntegerConstantExpr(Context);
+    Extent = Number ? Number->getLimitedValue(MaxThreads + 1) : 0;
+  }
+  auto [X, Y, Z] = Extents;
+  return BlockShape{X, Y, Z}.isLaunchable() ? LaunchShape{X, Y, Z}
+                                            : LaunchShape();
+}
+
+std::vector<ShapeSource> declaredShapesOf(const FunctionDecl *Kernel,
+                                          const AnalysisOptions &Options) {
+  const ASTContext &Context = Kernel->getASTContext();
+  std::vector<ShapeSource> Sources;
+  for (const auto *Mark :
+       Kernel->getMostRecentDecl()->specific_attrs<AnnotateAttr>())
+    if (Mark->getAnnotation() == ShapeAnnotation)
+      Sources.push_back(
+          {ShapeSource::Annotation,
+           Context.getSourceManager().getExpansionLoc(Mark->getLocation()),
+           shapeIn(*Mark, Context)});
+  for (const auto &[Pattern, Shape] : Options.Shapes)
+    if (hasName(Kernel, Pattern))
+      Sources.push_back({ShapeSource::Option,
+                         Kernel->getLocation(),
+                         {Shape.X, Shape.Y, Shape.Z}});
+  return Sources;
+}
+
+ShapeSource sourceOf(const ExternalLaunch &Launch, const FunctionDecl *Kernel) {
+  SourceManager &Sources = Kernel->getASTContext().getSourceManager();
+  SourceLocation Loc = Kernel->getLocation();
+  if (OptionalFileEntryRef File =
+          Sources.getFileManager().getOptionalFileRef(Launch.File);
+      File && Launch.Line && Launch.Column)
+    Loc = Sources.translateLineCol(
+        Sources.getOrCreateFileID(*File, SrcMgr::C_User), Launch.Line,
+        Launch.Column);
+  return {ShapeSource::OtherUnit, Loc, Launch.Shape};
+}
+
+} // namespace cuda_warp

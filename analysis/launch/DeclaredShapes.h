@@ -1,0 +1,21 @@
+// Block shapes that come from outside the unit's own launches.
+
+#ifndef CUDA_WARP_ANALYSIS_LAUNCH_DECLAREDSHAPES_H
+#define CUDA_WARP_ANALYSIS_LAUNCH_DECLAREDSHAPES_H
+
+#include "analysis/Options.h"
+#include "clang/AST/Decl.h"
+
+namespace cuda_warp {
+
+/// From the kernel's annotation, and from the BlockShapes option. A shape that
+/// depends on template parameters is left unknown.
+std::vector<ShapeSource> declaredShapesOf(const clang::FunctionDecl *Kernel,
+                                          const AnalysisOptions &Options);
+/// Loads the launch's file, so that a note can point into it.
+ShapeSource sourceOf(const ExternalLaunch &Launch,
+                     const clang::FunctionDecl *Kernel);
+
+} // namespace cuda_warp
+
+#endif

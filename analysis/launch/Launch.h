@@ -1,0 +1,39 @@
+// A kernel with a block shape: what one evaluation starts from.
+
+#ifndef CUDA_WARP_ANALYSIS_LAUNCH_LAUNCH_H
+#define CUDA_WARP_ANALYSIS_LAUNCH_LAUNCH_H
+
+#include "analysis/interp/Evaluator.h"
+
+namespace cuda_warp {
+
+/// Bits of a kernel's parameter that hold a run-time extent of its block.
+struct ExtentArgument {
+  unsigned Parameter;
+  uint64_t Begin, End;
+  unsigned Axis;
+  bool operator==(const ExtentArgument &) const = default;
+};
+
+struct Launch {
+  /// Null when the kernel is a run-time value.
+  const FunctionInfo *Kernel;
+  ShapeSource Source;
+  std::vector<KnownArgument> Known;
+  std::vector<ExtentArgument> Extents;
+  /// For each axis, the powers of two that tests in the host code rule out,
+  /// or-ed together.
+  std::array<unsigned, 3> Excluded{};
+};
+
+/// The shapes to judge a launch with: its own if that is exact, and otherwise a
+/// few that stand in for its run-time extents. The first is the one to show.
+llvm::SmallVector<BlockShape, 3> witnessesOf(const Launch &L);
+/// The arguments that are known when the block has \p Shape.
+std::vector<KnownArgument> argumentsOf(const Launch &L, BlockShape Shape);
+/// The most threads that `__launch_bounds__` allows.
+unsigned threadLimitOf(const clang::FunctionDecl *Kernel);
+
+} // namespace cuda_warp
+
+#endif

@@ -1,0 +1,23 @@
+// The functions of a unit that the search for kernels and launches starts from.
+
+#ifndef CUDA_WARP_ANALYSIS_LAUNCH_ROOTS_H
+#define CUDA_WARP_ANALYSIS_LAUNCH_ROOTS_H
+
+#include "clang/AST/ASTContext.h"
+
+namespace cuda_warp {
+
+struct Roots {
+  /// The user's kernels and host functions. All else is found through calls.
+  std::vector<const clang::FunctionDecl *> Functions;
+  /// The user's kernel templates that nothing instantiates.
+  std::vector<const clang::FunctionDecl *> IdleTemplates;
+  /// Whether a library of kernels is included as a header of the project's.
+  bool IncludesKernelLibrary = false;
+};
+
+Roots findRoots(clang::ASTContext &Context);
+
+} // namespace cuda_warp
+
+#endif
