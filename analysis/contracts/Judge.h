@@ -72,7 +72,7 @@ private:
   // Participants.cpp
   Verdict judgeWholeUnits(const Event &E);
   Verdict judgeRepeats(const Event &E);
-  bool isCommitCounted(const Event &Commit, unsigned Callers);
+  SiteStatus judgeRepeatedCommit(const Event &Commit, unsigned Callers);
   void judgeAllocators();
 
   // Masks.cpp

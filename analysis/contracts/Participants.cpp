@@ -78,20 +78,26 @@ static Partition surelyApart(Terms &T, const Term *Operand,
 }
 
 /// Each caller's commit is one arrival, so a count may be sized for several.
-bool Judge::isCommitCounted(const Event &Commit, unsigned Callers) {
+SiteStatus Judge::judgeRepeatedCommit(const Event &Commit, unsigned Callers) {
   Sum Barrier = M.T.split(Commit.Operands[0].T);
-  return any_of(Events, [&](const Event &Init) {
+  bool MayFit = false, MayNotFit = false;
+  for (const Event &Init : Events) {
     if (Init.Op->Does != Role::InitBarrier)
-      return false;
+      continue;
     Sum Target = M.T.split(Init.Operands[0].T);
-    bool IsOther = Target.Base && Barrier.Base &&
-                   (Target.Base != Barrier.Base ||
-                    (Target.Symbol == Barrier.Symbol &&
-                     (Target.Offset->Max < Barrier.Offset->Min ||
-                      Target.Offset->Min > Barrier.Offset->Max)));
+    bool IsApart = Target.Offset->Max < Barrier.Offset->Min ||
+                   Target.Offset->Min > Barrier.Offset->Max;
+    if (Target.Base && Barrier.Base &&
+        (Target.Base != Barrier.Base ||
+         (Target.Symbol == Barrier.Symbol && IsApart)))
+      continue;
     const auto *Count = dyn_cast<Known>(Init.Operands[1].T);
-    return !IsOther && (!Count || Count->Max >= Callers);
-  });
+    MayFit |= !Count || Count->Max >= Callers;
+    MayNotFit |= !Count || Count->Min < Callers;
+  }
+  return !MayFit     ? SiteStatus::Faulty
+         : MayNotFit ? SiteStatus::Undecided
+                     : SiteStatus::Proved;
 }
 
 Verdict Judge::judgeRepeats(const Event &E) {
@@ -127,7 +133,12 @@ Verdict Judge::judgeRepeats(const Event &E) {
         }))
       return Verdict::open(Why);
     ThreadSet Repeating = firstCollision(A.example(), Same);
-    if (E.Op->Does == Role::Commit && isCommitCounted(E, Repeating.size()))
+    SiteStatus Status = E.Op->Does == Role::Commit
+                            ? judgeRepeatedCommit(E, Repeating.size())
+                            : SiteStatus::Faulty;
+    if (Status == SiteStatus::Proved && A.isExact())
+      return Verdict::holds();
+    if (Status != SiteStatus::Faulty)
       return Verdict::open("the barrier's count may be sized for several");
     return Verdict::broken({FaultKind::WrongThreads, A.example(), Repeating});
   });

@@ -1,6 +1,7 @@
 #include "analysis/kernel/Places.h"
 #include "analysis/Names.h"
 #include "analysis/models/Libraries.h"
+#include "clang/AST/ASTLambda.h"
 
 using namespace clang;
 
@@ -17,7 +18,7 @@ static bool isIntrinsic(const FunctionDecl *Function) {
 
 static bool isThinWrapper(const FunctionDecl *Function) {
   const auto *Body = dyn_cast_if_present<CompoundStmt>(Function->getBody());
-  return Body && Body->size() <= MaxWrapperStatements &&
+  return Body && !isLambdaCallOperator(Function) && Body->size() <= MaxWrapperStatements &&
          llvm::all_of(Body->body(),
                       llvm::IsaPred<Expr, DeclStmt, GCCAsmStmt, ReturnStmt>);
 }
@@ -50,8 +51,12 @@ const CallPath *SitePath::userStep() const {
 }
 
 SourceLocation SitePath::userLoc() const {
-  const CallPath *Step = userStep();
-  return locOf(Step ? Step : Steps.back());
+  if (const CallPath *Step = userStep())
+    return locOf(Step);
+  ArrayRef<const CallPath *> Outer = Steps;
+  while (Outer.size() > 1 && isThinWrapper(Outer.back()->Caller->Callee))
+    Outer = Outer.drop_back();
+  return locOf(Outer.back());
 }
 
 std::string SitePath::nameOf(const Operation &Op) const {

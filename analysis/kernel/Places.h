@@ -16,7 +16,7 @@ public:
   /// The innermost step that the user wrote, above any thin wrapper of theirs.
   /// Null if the whole kernel is a library's.
   const CallPath *userStep() const;
-  /// Falls back on the instruction itself.
+  /// Falls back on the innermost step above any thin wrapper.
   clang::SourceLocation userLoc() const;
   /// The intrinsic that the user calls, or else the instruction.
   std::string nameOf(const Operation &Op) const;

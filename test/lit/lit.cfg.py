@@ -40,3 +40,10 @@ substitute("%{plugin}", plugin)
 substitute("%{tidy}", "clang-tidy", f"--load={plugin}", "--quiet", "-checks=-*,cuda-warp-*")
 substitute("%{cuda}", "-std=c++17", f"--cuda-path={cuda}", "-isystem", cuda / "include" / "cccl",
            "-Wno-unknown-cuda-version", f"-I{here / 'Inputs'}")
+substitute("%{sm100}", "--cuda-gpu-arch=sm_100a")
+# Fails on any warning that no CHECK line names. Quoted source lines start with a space.
+substitute("%{expect}", "FileCheck", "--implicit-check-not={{^[^ ].* (warning|error): }}")
+
+# Keeps the project's own .clang-tidy away from the files that tests write.
+Path(config.test_exec_root).mkdir(parents=True, exist_ok=True)
+shutil.copy(here / ".clang-tidy", config.test_exec_root)
