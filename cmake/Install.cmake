@@ -39,8 +39,9 @@ It needs the headers of a CUDA toolkit, from any source, and no GPU.")
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  # No library shows these: the plugin's host, and the headers of every parse.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-tidy-22, libclang-common-22-dev, g++")
+  # The plugin's host, the headers of every parse, and a library that dpkg-shlibdeps
+  # overlooks, because it finds it through a link of llvm-22-dev.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-tidy-22, libclang-common-22-dev, g++, libllvm22")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
   include(CPack)
 endif()

@@ -43,11 +43,12 @@ Range Presenter::rangeOf(const Remark &Said) {
   return toProtocol(linesOf(Said.At.File).rangeOf(Said));
 }
 
-URIForFile Presenter::uriOf(const std::string &File) const {
+std::string Presenter::uriOf(const std::string &File) const {
   const Document *Doc = Files.find(File);
-  return Doc ? Doc->Uri
-             : expectedToOptional(URIForFile::fromFile(File))
-                   .value_or(URIForFile());
+  URIForFile Uri = Doc ? Doc->Uri
+                       : expectedToOptional(URIForFile::fromFile(File))
+                             .value_or(URIForFile());
+  return Uri.uri().str();
 }
 
 Object Presenter::diagnostic(const Warning &Found) {
@@ -58,8 +59,9 @@ Object Presenter::diagnostic(const Warning &Found) {
     if (Note.At.File.empty())
       Message += "\n" + Note.Text;
     else
-      Related.push_back(llvm::lsp::DiagnosticRelatedInformation(
-          {uriOf(Note.At.File), rangeOf(Note)}, validUtf8(Note.Text)));
+      Related.push_back(Object{{"location", Object{{"uri", uriOf(Note.At.File)},
+                                                   {"range", rangeOf(Note)}}},
+                               {"message", validUtf8(Note.Text)}});
   return Object{{"range", rangeOf(Found.Main)},
                 {"severity",
                  static_cast<int>(Found.IsError ? DiagnosticSeverity::Error
@@ -81,11 +83,10 @@ Object Presenter::workspaceEdit(ArrayRef<TextEdit> Fix) {
   for (auto &[File, Edits] : ByFile) {
     const Document *Doc = Files.find(File);
     json::Value Version = Doc ? json::Value(Doc->Version) : nullptr;
-    Changes[uriOf(File).uri().str()] = Array(Edits);
-    DocumentChanges.push_back(
-        Object{{"textDocument",
-                Object{{"uri", uriOf(File).uri().str()}, {"version", Version}}},
-               {"edits", std::move(Edits)}});
+    Changes[uriOf(File)] = Array(Edits);
+    DocumentChanges.push_back(Object{
+        {"textDocument", Object{{"uri", uriOf(File)}, {"version", Version}}},
+        {"edits", std::move(Edits)}});
   }
   if (Client.VersionedEdits)
     return Object{{"documentChanges", std::move(DocumentChanges)}};

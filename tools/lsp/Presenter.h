@@ -19,7 +19,8 @@ public:
   Presenter(const Workspace &Files, ClientFeatures Client)
       : Files(Files), Client(Client) {}
 
-  llvm::lsp::URIForFile uriOf(const std::string &File) const;
+  /// A string, because JSON made from a URIForFile only borrows its text.
+  std::string uriOf(const std::string &File) const;
   llvm::json::Object diagnostic(const Warning &Found);
   llvm::json::Value codeActions(const std::string &File,
                                 llvm::lsp::Range Selected);

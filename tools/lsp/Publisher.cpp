@@ -24,7 +24,7 @@ void Publisher::publish(const Workspace &Files, Connection &Editor) {
   for (auto &[File, Last] : Shown) {
     if (!Files.isFresh(File))
       continue;
-    std::string Uri = View.uriOf(File).uri().str();
+    std::string Uri = View.uriOf(File);
     // An editor's name for an open file need not be the server's own.
     if (Uri != Last.Uri && !Last.Diagnostics.empty())
       Send(Last.Uri, Last.Diagnostics = {}, nullptr);
