@@ -1,5 +1,6 @@
 #include "analysis/fix/Spelling.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Tooling/Inclusions/HeaderIncludes.h"
 
@@ -34,6 +35,12 @@ static bool isComparedWithLiteral(const Expr *Parent) {
           isa<IntegerLiteral>(Test->getRHS()->IgnoreParenImpCasts()));
 }
 
+static std::string nameOf(QualType Type) {
+  LangOptions Language;
+  Language.CPlusPlus = Language.Bool = Language.WChar = true;
+  return Type.getCanonicalType().getAsString(PrintingPolicy(Language));
+}
+
 std::string spell(IndexForm Form, const Expr *Old, const Expr *Parent,
                   bool UsesHelpers) {
   const FormText &Parts = Texts[size_t(Form)];
@@ -46,13 +53,12 @@ std::string spell(IndexForm Form, const Expr *Old, const Expr *Parent,
   if (!Type->isSpecificBuiltinType(IsTest ? BuiltinType::Bool
                                           : BuiltinType::UInt) &&
       !isComparedWithLiteral(Parent))
-    return "static_cast<" +
-           Type.getCanonicalType().getAsString(PrintingPolicy(LangOptions())) +
-           ">(" + Text + ")";
+    return "static_cast<" + nameOf(Type) + ">(" + Text + ")";
 
   const auto *Outer = dyn_cast_if_present<BinaryOperator>(Parent);
   bool BindsLoosely =
-      !Parent || isa<ParenExpr, CallExpr>(Parent) ||
+      !Parent || isa<ParenExpr>(Parent) ||
+      (isa<CallExpr>(Parent) && !isa<CXXOperatorCallExpr>(Parent)) ||
       (Outer && (Outer->isLogicalOp() || (!IsTest && Outer->isComparisonOp())));
   return Tail.empty() || BindsLoosely ? Text : "(" + Text + ")";
 }
