@@ -71,13 +71,54 @@ def capture_by_reference(scope, value):
     return f"{getter}()"
 
 
+def base_class(scope, value):
+    base, derived, type_ = scope.name("Base"), scope.name("Derived"), value.type.name
+    scope.declare(
+        f"struct {base} {{ {type_} v; __device__ operator {type_}() const {{ return v; }} }};\n"
+        f"struct {derived} : {base} {{ int v = 3;"
+        f" __device__ {derived}({type_} a, int = 0) : {base}{{a}} {{}} }};"
+    )
+    return f"static_cast<{type_}>({derived}({value}))"
+
+
+def enumeration(scope, value):
+    name = scope.name("Role")
+    scope.declare(f"enum class {name} : {value.type.name} {{ first }};")
+    return f"static_cast<{value.type.name}>(static_cast<{name}>({value}))"
+
+
+def binding(scope, value):
+    name, maker, bound = scope.name("Two"), scope.name("make"), scope.name("b")
+    scope.declare(
+        f"struct {name} {{ int other; {value.type.name} v; }};\n"
+        f"__device__ {name} {maker}({value.type.name} v) {{ return {{1, v}}; }}"
+    )
+    scope.emit(f"auto [{bound}_other, {bound}] = {maker}({value}); auto {bound}_copy = {bound};")
+    return f"{bound}_copy"
+
+
+def range_loop(scope, value):
+    items, name, type_ = scope.name("a"), scope.name("v"), value.type.name
+    scope.emit(f"const {type_} {items}[2] = {{0, static_cast<{type_}>({value})}};")
+    scope.emit(f"{type_} {name} = 1;")
+    scope.emit(f"for (auto item : {items}) {name} = item;")
+    return name
+
+
+def chosen_pointer(scope, value):
+    odd, even, type_ = scope.name("v"), scope.name("v"), value.type.name
+    scope.emit(f"{type_} {odd} = 0, {even} = 0; *(threadIdx.x % 2 ? &{odd} : &{even}) = {value};")
+    return f"(threadIdx.x & 1 ? {odd} : {even})"
+
+
 def macro(scope, value):
     return f"SAME({value})"
 
 
 CARRIERS = [
     local, local, local, template, member, aggregate, array, array_by_thread, out_parameter,
-    reference, capture_by_copy, capture_by_reference, macro,
+    reference, capture_by_copy, capture_by_reference, macro, base_class, enumeration, binding,
+    range_loop, chosen_pointer,
 ]
 
 

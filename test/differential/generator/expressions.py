@@ -107,6 +107,12 @@ def selection(scope, choose, depth):
     return either(f"({condition(scope, choose, depth)} ? {first} : {second})", first, second)
 
 
+def table(scope, choose, depth):
+    name, entries = scope.name("table"), [choose.one_of(SMALL) for _ in range(4)]
+    scope.emit(f"constexpr int {name}[] = {{{', '.join(map(str, entries))}}};")
+    return Value(f"{name}[{integer(scope, choose, depth)} & 3]", INT, max(entries))
+
+
 def call(scope, choose, depth):
     argument, name = integer(scope, choose, depth), scope.name("f")
     takes, returns = choose.one_of(TYPES), choose.one_of(TYPES)
@@ -120,7 +126,7 @@ def call(scope, choose, depth):
 
 
 FORMS = [leaf, leaf, arithmetic, arithmetic, division, division, shift, conversion, unary,
-         selection, call]
+         selection, call, table]
 
 
 @part

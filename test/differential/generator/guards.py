@@ -24,6 +24,10 @@ def one_unit(scope, choose, size=32):
         return [truth(f"{thread} >= {unit * size}"), truth(f"{thread} < {(unit + 1) * size}")]
     if choose.chance(10):
         return [truth(f"threadIdx.y == {choose.below(scope.shape[1])}"), truth("threadIdx.x < 32")]
+    if choose.chance(25) and scope.readable:
+        picked = choose.one_of(["threadIdx.y", unit_of(scope, choose, size)])
+        return [truth(f"{picked} == {choose.one_of(scope.readable)}"),
+                truth(f"threadIdx.x < {choose.one_of([32, 1024])}")]
     return [truth(f"{unit_of(scope, choose, size)} == {unit}")]
 
 

@@ -38,6 +38,8 @@ def loop(scope, choose, depth):
     counter = Value(scope.name("i"), UNSIGNED, 256)
     trips = choose.one_of(["2", "3", "5", "threadIdx.x % 4", "threadIdx.y % 3", "2", "40"])
     if choose.chance(25):
+        trips = f"{cast(integer(scope, choose, 0), UNSIGNED)} % 4"
+    if choose.chance(25):
         scope.emit(f"unsigned {counter} = 0;")
         block = scope.block("do", f"}} while (++{counter} < {trips});")
     else:
@@ -47,6 +49,19 @@ def loop(scope, choose, depth):
         if choose.chance(50):
             inner.emit(f"if {condition(inner, choose, 1)} {choose.one_of(['break', 'continue'])};")
         statement(inner, choose, depth)
+
+
+def update_by_call(scope, choose, depth):
+    if not scope.writable:
+        define(scope, choose, depth)
+    target, name = choose.one_of(scope.writable), scope.name("update")
+    parameter = target.spelled("a")
+    with scope.function(f"__device__ void {name}({target.type.name}& a)", [parameter]) as body:
+        body.writable.append(parameter)
+        if choose.chance(40):
+            body.emit(f"if {condition(body, choose, 1)} return;")
+        statement(body, choose, depth)
+    scope.emit(f"{name}({target});")
 
 
 def switch(scope, choose, depth):
@@ -59,7 +74,7 @@ def switch(scope, choose, depth):
 
 @part
 def statement(scope, choose, depth):
-    forms = [assign, branch, assign, loop, switch] if depth > 0 else [assign]
+    forms = [assign, branch, assign, loop, switch, update_by_call] if depth > 0 else [assign]
     choose.one_of(forms)(scope, choose, depth - 1)
 
 
