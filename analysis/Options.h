@@ -36,7 +36,7 @@ struct AnalysisOptions {
   /// itself, so that a kernel which is only declared here is no gap.
   bool LinksUnits = false;
   /// Evaluation steps for one kernel under one launch.
-  uint64_t StepBudget = 4'000'000;
+  uint64_t StepBudget = 10'000'000;
 };
 
 /// What only the preprocessor and the parser saw of a unit.

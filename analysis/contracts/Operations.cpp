@@ -16,6 +16,7 @@ static const Operation Instructions[] = {
     {"tcgen05.cp", OneThread, Role::Plain, "9.7.16.5"},
     {"tcgen05.shift", OneThread, Role::Plain, "9.7.16.5"},
     {"tcgen05.commit", OneThread, Role::Commit, "9.7.16.5"},
+    {"cp.async.bulk.tensor", OneThread, Role::StoreTensor, "9.7.9.25"},
     {"cp.async.bulk.tensor", OneThread, Role::Plain, "9.7.9.25"},
     {"cp.async.bulk", OneThread, Role::Plain, "9.7.9.25"},
     {"cp.reduce.async.bulk", OneThread, Role::Plain, "9.7.9.25"},
@@ -114,7 +115,8 @@ const Operation *findInstruction(StringRef Mnemonic) {
     if (startsWithWords(Mnemonic, Name))
       return nullptr;
   for (const Operation &Row : Instructions)
-    if (startsWithWords(Mnemonic, Row.Name))
+    if (startsWithWords(Mnemonic, Row.Name) &&
+        (Row.Does != Role::StoreTensor || Mnemonic.contains(".global.shared")))
       return &Row;
   return nullptr;
 }

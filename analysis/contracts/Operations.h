@@ -14,6 +14,9 @@ enum class Role : uint8_t {
   /// All its source operands.
   Plain,
   Allocate,
+  /// A tensor copy to global memory, which ptxas issues once for all the lanes
+  /// of a warp that ask for the same one. CUTLASS's epilogues rely on that.
+  StoreTensor,
   /// The mbarrier and a count.
   InitBarrier,
   Arrive,

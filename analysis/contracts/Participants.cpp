@@ -77,6 +77,16 @@ static Partition surelyApart(Terms &T, const Term *Operand,
              : T.wholeBlock();
 }
 
+static ThreadSet firstOfEachClass(const ThreadSet &Threads, Partition Classes) {
+  ThreadSet Seen, Firsts;
+  for (unsigned Thread : Threads) {
+    if (!Seen.contains((*Classes)[Thread]))
+      Firsts.insert(Thread);
+    Seen.insert((*Classes)[Thread]);
+  }
+  return Firsts;
+}
+
 /// Each caller's commit is one arrival, so a count may be sized for several.
 SiteStatus Judge::judgeRepeatedCommit(const Event &Commit, unsigned Callers) {
   Sum Barrier = M.T.split(Commit.Operands[0].T);
@@ -125,14 +135,21 @@ Verdict Judge::judgeRepeats(const Event &E) {
       Why = std::max(Why, M.T.whyUnknown(Key));
   }
 
+  auto Repeats = [&](const ThreadSet &Threads, Partition Classes) {
+    return firstCollision(
+        E.Op->Does == Role::StoreTensor
+            ? firstOfEachClass(Threads, M.T.refine(Classes, M.T.eachWarp()))
+            : Threads,
+        Classes);
+  };
   return overOutcomes(E.Active, Never, [&](const Arrivals &A, Cond) {
-    if (firstCollision(A.May, Apart).empty())
+    if (Repeats(A.May, Apart).empty())
       return Verdict::holds();
     if (!A.always([&](const ThreadSet &Threads) {
-          return !firstCollision(Threads, Same).empty();
+          return !Repeats(Threads, Same).empty();
         }))
       return Verdict::open(Why);
-    ThreadSet Repeating = firstCollision(A.example(), Same);
+    ThreadSet Repeating = Repeats(A.example(), Same);
     SiteStatus Status = E.Op->Does == Role::Commit
                             ? judgeRepeatedCommit(E, Repeating.size())
                             : SiteStatus::Faulty;

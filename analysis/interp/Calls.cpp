@@ -182,7 +182,7 @@ Value Evaluator::invoke(const Call &C) {
   if (Callee.Operations & bitOf(BlockPrimitive) && !recordBlockPrimitive(C))
     return summarize(C, Ignorance::OpaqueCode);
   bool MustRun = Host ? Host->follows(Callee) : Callee.mustRun();
-  return MustRun ? enter(C) : enterWithinAllowance(C);
+  return MustRun ? enter(C) : callOptional(C);
 }
 
 Value Evaluator::enter(const Call &C) {

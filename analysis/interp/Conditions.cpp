@@ -1,6 +1,7 @@
 #include "analysis/interp/Conditions.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace cuda_warp {
 
@@ -15,7 +16,7 @@ Conditions::Conditions(unsigned Threads) {
 Cond Conditions::of(const ThreadSet &Set) {
   auto [It, IsNew] = Leaves.try_emplace(Set, Nodes.size());
   if (IsNew) {
-    Nodes.push_back({0, Cond(Sets.size()), 0, It->second, 0});
+    Nodes.push_back({0, Cond(Sets.size()), 0, It->second, 0, 1});
     Sets.push_back(Set);
   }
   return It->second;
@@ -32,9 +33,10 @@ Cond Conditions::node(unsigned Question, Cond No, Cond Yes) {
   if (auto It = Inner.find({Question, No, Yes}); It != Inner.end())
     return It->second;
   Cond Possible = either(Nodes[No].Possible, Nodes[Yes].Possible);
-  unsigned Height = std::max(Nodes[No].Height, Nodes[Yes].Height) + 1;
+  uint16_t Height = std::max(Nodes[No].Height, Nodes[Yes].Height) + 1;
+  uint16_t Paths = llvm::SaturatingAdd(Nodes[No].Paths, Nodes[Yes].Paths);
   Exhausted |= Height > MaxHeight;
-  Nodes.push_back({Question, No, Yes, Possible, Height});
+  Nodes.push_back({Question, No, Yes, Possible, Height, Paths});
   return Inner[{Question, No, Yes}] = Nodes.size() - 1;
 }
 

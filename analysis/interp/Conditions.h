@@ -76,6 +76,9 @@ public:
   ThreadSet certain(Cond A) { return everyone() - possible(negate(A)); }
   const ThreadSet &everyone() const { return possible(Always); }
 
+  /// How many ways lead through the questions of \p A, up to a large number.
+  unsigned pathsOf(Cond A) const { return Nodes[A].Paths; }
+
   struct Parts {
     llvm::SmallVector<unsigned> Questions;
     llvm::SmallVector<Cond> Leaves;
@@ -92,7 +95,7 @@ private:
     /// an index into Sets.
     unsigned Question;
     Cond No, Yes, Possible;
-    unsigned Height;
+    uint16_t Height, Paths;
   };
   struct SetHash {
     size_t operator()(const ThreadSet &Set) const { return Set.hash(); }

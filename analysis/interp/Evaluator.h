@@ -166,6 +166,7 @@ private:
   void executeLoop(const LoopParts &Loop);
   /// Returns whether the loop's test was a known, changing value.
   bool iterate(const LoopParts &Loop);
+  bool isAboutToEnd(const LoopParts &Loop);
   void iterateAtOnce(const LoopParts &Loop, Memory::Changes Changed);
 
   // Expressions.cpp
@@ -229,6 +230,9 @@ private:
   bool recordBlockPrimitive(const Call &C);
 
   // SkippedCalls.cpp
+  Value callOptional(const Call &C);
+  /// The one integer that \p C takes, if that is a constant and all it takes.
+  std::optional<int64_t> soleConstantOf(const Call &C);
   Value enterWithinAllowance(const Call &C);
   /// Stands in for a call that is not walked.
   Value summarize(const Call &C, Ignorance Why);
@@ -244,6 +248,7 @@ private:
   bool Halted = false;
   bool IsInOptionalCall = false;
   llvm::DenseSet<const FunctionInfo *> TooLong;
+  llvm::DenseMap<std::pair<const FunctionInfo *, int64_t>, Value> KnownResults;
   const Stmt *BreakTarget = nullptr;
   const void *ContinueTarget = nullptr;
   std::vector<Cleanup> Scopes, Temporaries;

@@ -8,11 +8,19 @@ using namespace clang;
 namespace cuda_warp {
 
 static constexpr unsigned MaxUnrolled = 256;
-/// Steps that unrolling may take, with and without operations in the body.
-static constexpr uint64_t UnrollStepsWithOperations = 20'000,
-                          UnrollSteps = 3'000;
+/// Steps that unrolling may take, where a verdict can depend on the iteration
+/// and where it hardly can.
+static constexpr uint64_t TellingUnrollSteps = 20'000, UnrollSteps = 2'000;
 /// Each walk must make some value less uniform, which soon has to end.
 static constexpr unsigned MaxWalks = 24;
+
+/// Whether the contract of \p E is about an address, a count or a mask.
+static bool dependsOnOperands(const Event &E) {
+  return E.Op->Does != Role::Elect &&
+         llvm::is_contained({Contract::OncePerObject, Contract::MaskedLanes,
+                             Contract::NamedBarrier, Contract::Arrival},
+                            E.Op->Rule);
+}
 
 bool Evaluator::iterate(const LoopParts &Loop) {
   size_t OuterScope = Scopes.size();
@@ -50,6 +58,13 @@ bool Evaluator::iterate(const LoopParts &Loop) {
     Test();
   runCleanups(Scopes, OuterScope);
   return IsCounted;
+}
+
+/// Whether the next test ends the loop, so that no walk has to stand for more.
+bool Evaluator::isAboutToEnd(const LoopParts &Loop) {
+  return Loop.TestsFirst && Loop.Test && !Loop.TestVariable &&
+         M.U.Graph.isPure(Loop.Test) &&
+         M.Conds.both(M.Active, M.T.isNonZero(test(Loop.Test).T)) == Never;
 }
 
 void Evaluator::iterateAtOnce(const LoopParts &Loop, Memory::Changes Changed) {
@@ -131,7 +146,8 @@ void Evaluator::executeLoop(const LoopParts &Loop) {
   const Guard *Outside = M.Guards;
   const uint64_t Start = M.T.Steps;
   const size_t Events = M.Log.Events.size();
-  bool HasOperations = false;
+  const uint64_t IndexTests = M.IndexTests;
+  bool IsTelling = false;
 
   for (unsigned Count = 1; !Halted && M.Active != Never; ++Count) {
     Cond Head = M.Active;
@@ -147,17 +163,21 @@ void Evaluator::executeLoop(const LoopParts &Loop) {
       break;
     if (M.Active == Head)
       M.Guards = Guards;
-    HasOperations =
-        HasOperations ||
-        llvm::any_of(ArrayRef(M.Log.Events).drop_front(Events),
-                     [](const Event &E) {
-                       return E.Op->Rule < Contract::OneValuePerSlot;
-                     });
+    IsTelling = IsTelling ||
+                llvm::any_of(ArrayRef(M.Log.Events).drop_front(Events),
+                             [&](const Event &E) {
+                               return dependsOnOperands(E) ||
+                                      (M.IndexTests != IndexTests &&
+                                       E.Op->Rule < Contract::OneValuePerSlot);
+                             });
     bool IsKnown =
         IsCounted || M.Conds.isKnown(M.Conds.simplify(M.Active, Head));
     if (!IsKnown || Count == MaxUnrolled || Changed.empty() ||
-        M.T.Steps - Start >
-            (HasOperations ? UnrollStepsWithOperations : UnrollSteps)) {
+        M.T.Steps - Start > (IsTelling ? TellingUnrollSteps : UnrollSteps)) {
+      if (IsKnown && isAboutToEnd(Loop)) {
+        jump(Loop.Loop);
+        break;
+      }
       if (!IsKnown &&
           M.T.whyUnknown(M.Conds.simplify(M.Active, Head)) == Ignorance::Memory)
         for (Event &E : llvm::drop_begin(M.Log.Events, Events))

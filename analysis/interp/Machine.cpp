@@ -74,6 +74,7 @@ Cond Machine::enterGuard(const Expr *Condition, const Value &Holds, bool Side) {
   Guard New{nullptr,      0,      Condition, !Side, Holds.From, Holds.Test,
             pathOf(*Top), Before, Active};
   pushGuard(New);
+  IndexTests += Conds.isKnown(Passes);
   if (Side)
     Log.Passing[Condition] |= Conds.possible(Active);
   auto IsSame = [&](const Guard &Other) {

@@ -78,6 +78,8 @@ public:
   Frame *Top = nullptr;
   /// The innermost loop that is being walked for all its iterations at once.
   unsigned Loop = 0;
+  /// Counts the tests of the thread index whose result was known.
+  uint64_t IndexTests = 0;
   Trace Log;
   /// PTX registers outlive the asm statement that declares them.
   llvm::StringMap<Object *> Registers;

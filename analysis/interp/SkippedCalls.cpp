@@ -9,11 +9,54 @@ namespace cuda_warp {
 /// Pointers are followed through this many objects.
 static constexpr unsigned MaxReachedObjects = 64;
 
+std::optional<int64_t> Evaluator::soleConstantOf(const Call &C) {
+  const FunctionDecl *Function = C.Callee.Decl;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+      Method && !Method->isStatic() &&
+      !Types.isEmpty(Method->getFunctionObjectParameterType()))
+    return std::nullopt;
+  std::optional<int64_t> Sole;
+  for (auto [Parameter, Argument] :
+       llvm::zip(Function->parameters(), C.Arguments)) {
+    QualType Type = Parameter->getType().getNonReferenceType();
+    if (Types.isEmpty(Type))
+      continue;
+    if (Sole || !Type->isIntegerType() || Type.isVolatileQualified())
+      return std::nullopt;
+    Value Number = Parameter->getType()->isReferenceType()
+                       ? M.Mem.load({Argument, Types.bitsOf(Type)})
+                       : Argument;
+    // Provenance has to travel through the call.
+    if (Number.From || Number.Undefined || !(Sole = constantOf(Number.T)))
+      return std::nullopt;
+  }
+  return Sole;
+}
+
+Value Evaluator::callOptional(const Call &C) {
+  const FunctionInfo &Callee = C.Callee;
+  QualType Type = Callee.Decl->getReturnType();
+  if (!Callee.isPure() || isa<CXXConstructorDecl>(Callee.Decl))
+    return enterWithinAllowance(C);
+  if (Type->isVoidType())
+    return M.V.constant(0);
+
+  // CuTe maps each register's number through a static layout, again and again.
+  std::optional<int64_t> Argument =
+      Type->isIntegerType() && !(Callee.Effects & Varies) ? soleConstantOf(C)
+                                                          : std::nullopt;
+  if (!Argument || *Argument != int32_t(*Argument))
+    return enterWithinAllowance(C);
+  if (Value Known = KnownResults.lookup({&Callee, *Argument}); Known.T)
+    return Known;
+  Value Result = enterWithinAllowance(C);
+  if (!Halted && constantOf(Result.T))
+    KnownResults[{&Callee, *Argument}] = Result;
+  return Result;
+}
+
 Value Evaluator::enterWithinAllowance(const Call &C) {
   const FunctionInfo &Callee = C.Callee;
-  if (Callee.isPure() && Callee.Decl->getReturnType()->isVoidType() &&
-      !isa<CXXConstructorDecl>(Callee.Decl))
-    return M.V.constant(0);
   if (IsInOptionalCall && !TooLong.contains(&Callee))
     return enter(C);
   if (TooLong.contains(&Callee))

@@ -7,6 +7,9 @@ namespace cuda_warp {
 
 /// Beyond this many alternatives, only their uniformity is kept.
 static constexpr unsigned MaxArms = 8;
+/// The same goes for conditions with more paths than these. A tile scheduler's
+/// arithmetic would otherwise double them at every step.
+static constexpr unsigned MaxUniformPaths = 32, MaxPaths = 1024;
 
 Terms::Terms(unsigned Threads, Conditions &Conds)
     : Threads(Threads), Conds(Conds) {
@@ -83,11 +86,22 @@ const Opaque *Terms::blur(const Term *T) {
   return opaque(classesOf(T), whyUnknown(T));
 }
 
+bool Terms::isTangled(Cond C) {
+  unsigned Paths = Conds.pathsOf(C);
+  return Paths > MaxPaths || (Paths > MaxUniformPaths && classesOf(C) == Zero);
+}
+
 const Term *Terms::boolean(Cond Holds) {
   if (Holds == Never || Holds == Always)
     return constant(Holds == Always);
   if (const Term *Found = Booleans.lookup(Holds))
     return Found;
+  if (isTangled(Holds)) {
+    const Term *Loosened = boolean(Conds.select(
+        ask(classesOf(Holds), whyUnknown(Holds)),
+        Conds.of(Conds.possible(Holds)), Conds.of(Conds.certain(Holds))));
+    return Booleans[Holds] = Loosened;
+  }
   const Term *Result =
       Conds.isKnown(Holds)
           ? static_cast<const Term *>(
@@ -153,6 +167,10 @@ const Term *Terms::choose(ArrayRef<Choice::Arm> Given) {
     for (const Choice::Arm &Arm : Arms)
       Holds = Conds.either(Holds, Conds.both(Arm.When, isNonZero(Arm.Value)));
     return boolean(Holds);
+  }
+  if (any_of(Arms, [&](Choice::Arm Arm) { return isTangled(Arm.When); })) {
+    Choice All{{Term::Form::Choice}, Arms};
+    return blur(&All);
   }
   if (Arms.size() > MaxArms) {
     // The first arm is the newest assignment, and the likeliest to be read.

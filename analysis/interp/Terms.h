@@ -78,6 +78,7 @@ private:
   }
 
   const Known *known(llvm::ArrayRef<int64_t> Values);
+  bool isTangled(Cond C);
   const Known *blend(const ThreadSet &If, const Known *Then, const Known *Else);
   const Known *fold(Arith Op, const Known *A, const Known *B, IntType Type);
   const Term *applyLinear(Arith Op, const Term *A, const Term *B, IntType Type);

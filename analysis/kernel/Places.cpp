@@ -18,7 +18,8 @@ static bool isIntrinsic(const FunctionDecl *Function) {
 
 static bool isThinWrapper(const FunctionDecl *Function) {
   const auto *Body = dyn_cast_if_present<CompoundStmt>(Function->getBody());
-  return Body && !isLambdaCallOperator(Function) && Body->size() <= MaxWrapperStatements &&
+  return Body && !isLambdaCallOperator(Function) &&
+         Body->size() <= MaxWrapperStatements &&
          llvm::all_of(Body->body(),
                       llvm::IsaPred<Expr, DeclStmt, GCCAsmStmt, ReturnStmt>);
 }

@@ -51,8 +51,8 @@ static Results executeOperation(Machine &M, const Instruction &I) {
     return executeBarrier(M, I);
   // Judges rely on an event's operands, so a malformed instruction has none.
   size_t Needed =
-      Op.Does == Role::Shuffle                              ? 4
-      : Op.Does == Role::Plain || Op.Does == Role::Allocate ? 0
+      Op.Does == Role::Shuffle       ? 4
+      : Op.Does <= Role::StoreTensor ? 0
       : is_contained({Role::Vote, Role::Match, Role::Reduce, Role::InitBarrier},
                      Op.Does)
           ? 2

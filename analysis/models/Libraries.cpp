@@ -45,16 +45,33 @@ bool isLibraryAlgorithm(const FunctionDecl *Function) {
   return Library == "cub" && Class && Class->getName().starts_with("Device");
 }
 
+/// Whether an `#include <cutlass/...>` or `<cute/...>` leads to \p Loc.
+static bool isIncludedAsCutlass(SourceLocation Loc,
+                                const SourceManager &Sources) {
+  while ((Loc = Sources.getIncludeLoc(Sources.getFileID(Loc))).isValid()) {
+    auto [File, Offset] = Sources.getDecomposedExpansionLoc(Loc);
+    StringRef Name = Sources.getBufferData(File).substr(Offset + 1);
+    if (Name.starts_with("cutlass/") || Name.starts_with("cute/"))
+      return true;
+  }
+  return false;
+}
+
 bool isUserCode(const Decl *D) {
   const SourceManager &Sources = D->getASTContext().getSourceManager();
   SourceLocation Loc = Sources.getExpansionLoc(D->getLocation());
   if (Sources.isInMainFile(Loc))
     return true;
-  return !Sources.isInSystemHeader(Loc) &&
-         !llvm::is_contained<StringRef>({"cooperative_groups", "cub", "cuda",
-                                         "cuda_warp", "cute", "cutlass",
-                                         "kittens", "nvcuda", "thrust"},
-                                        topNamespaceOf(D));
+  if (Sources.isInSystemHeader(Loc))
+    return false;
+  // CUTLASS is extended from inside its own namespaces.
+  StringRef Library = topNamespaceOf(D);
+  if (Library == "cutlass" || Library == "cute")
+    return !isIncludedAsCutlass(Loc, Sources);
+  return !llvm::is_contained<StringRef>({"cooperative_groups", "cub", "cuda",
+                                         "cuda_warp", "kittens", "nvcuda",
+                                         "thrust"},
+                                        Library);
 }
 
 } // namespace cuda_warp
