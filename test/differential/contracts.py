@@ -4,10 +4,15 @@ from typing import NamedTuple
 
 
 class Execution(NamedTuple):
-    """The threads that run an operation in one iteration of its loops, as a set of bits."""
+    """An operation in one iteration of its loops. A set of threads has a bit for each."""
 
     threads: int
+    # For lane masks: the threads that they name, and the callers that are not in their own.
+    named: int
+    unnamed: int
     objects: int
+    # The threads that reach the end of the kernel, where it records them.
+    live: int
 
 
 def whole_units(threads, size):
@@ -35,6 +40,8 @@ OPERATIONS = {
     "mbarrier.init": each(lambda e: e.threads.bit_count() == e.objects),
     "movmatrix": each(lambda e: whole_units(e.threads, 32)),
     "setmaxnreg": each(lambda e: whole_units(e.threads, 128)),
+    "__syncthreads": each(lambda e: not e.live & ~e.threads),
+    "__syncwarp": each(lambda e: not e.unnamed and not e.named & e.live & ~e.threads),
 }
 
 

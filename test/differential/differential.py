@@ -13,7 +13,7 @@ from pathlib import Path
 
 from generator.choices import Choices, simpler
 from generator.kernels import write_kernel
-from judge import BAD_FIX, FALSE_PROOF, FALSE_WARNING, MISS, WRONG_SET, apply_fix, judge
+from judge import BAD_FIX, FALSE_PROOF, FALSE_WARNING, MISS, UNANALYSED, WRONG_SET, apply_fix, judge
 from programs import HERE, Executor, ToolError, lint
 
 BATCH = 125
@@ -111,7 +111,7 @@ def report(names, outcomes, max_missed):
             if printed[kind] <= MAX_PRINTED:
                 print(f"{name}: {kind}: {details[:200]}")
     print(
-        f"{total['kernels']} kernels ({total['unanalysed']} unanalysed), "
+        f"{total['kernels']} kernels ({total[UNANALYSED]} unanalysed), "
         f"{total[FALSE_WARNING]} false warnings, {total[WRONG_SET]} wrong thread sets, "
         f"{total[FALSE_PROOF]} false proofs in {total['proved']}, "
         f"{total[BAD_FIX]} bad fixes in {total['fixes']}, "

@@ -12,6 +12,7 @@ WRONG_SET = "wrong thread set"
 FALSE_PROOF = "false proof"
 BAD_FIX = "bad fix"
 MISS = "miss"
+UNANALYSED = "unanalysed"
 
 
 class Outcome(NamedTuple):
@@ -62,7 +63,9 @@ def check_warning(name, finding, runs, kernel):
             return
     executed = {e.threads for run in runs for e in run.executions}
     reported = int(finding["threads"], 16)
-    if runs and "inputs: any" not in kernel and reported not in executed:
+    # If the lowest lane's election brings nobody, the linter shows one that may not have been run.
+    is_comparable = "inputs: any" not in kernel and any(run.elects_lowest_lane for run in runs)
+    if is_comparable and reported not in executed:
         yield WRONG_SET, f"{name} is reported for {describe(reported)}, who never run it together"
 
 
@@ -98,15 +101,15 @@ def judge(kernel, records, truth, truths_after_fixes):
             counts["fixes"] += 1
             problems += check_fix(name, truth, after, kernel)
 
-    gave_up = any(record["is"] == "gap" for record in records)
-    counts["unanalysed"] += gave_up
+    gaps = [record for record in records if record["is"] == "gap"]
+    problems += [(UNANALYSED, gap["reason"]) for gap in gaps]
     for name, meets_contract in OPERATIONS.items():
         sites = [r for r in records if r["is"] == "site" and operation_of(r) == name]
         statuses = {site["status"] for site in sites}
         counts["sites"] += bool(sites)
         counts["undecided"] += "undecided" in statuses
         counts["proved"] += statuses == {"proved"}
-        if not gave_up:
+        if not gaps:
             problems += check_sites(name, sites, truth[name])
         always_breaks = truth[name] and not any(meets_contract(r.executions) for r in truth[name])
         if always_breaks and "inputs: any" not in kernel:

@@ -18,6 +18,8 @@ RUNTIME = HERE / "runtime"
 INCLUDES = ["-std=c++17", "-w", f"-I{RUNTIME}", f"-I{HERE.parents[1] / 'include'}"]
 # The traps show that the generator keeps its promise of defined behaviour.
 UNDEFINED = "signed-integer-overflow,shift,integer-divide-by-zero,array-bounds"
+# The number under which finish_kernel() is recorded.
+FINISH = len(OPERATIONS)
 
 
 class ToolError(Exception):
@@ -83,6 +85,21 @@ def lint(probe, kernels, with_helpers):
     return verdicts
 
 
+def read_logs(output, kernel_count):
+    """Turns what runtime/main.cpp prints into a map from operation to runs, for each kernel."""
+    truths = [collections.defaultdict(list) for _ in range(kernel_count)]
+    rows = map(str.split, output.splitlines())
+    for (kernel, _, lane), same_run in itertools.groupby(rows, lambda row: row[:3]):
+        by_operation = collections.defaultdict(list)
+        for _, _, _, operation, *sets, objects in same_run:
+            by_operation[int(operation)].append([*(int(bits, 16) for bits in sets), int(objects)])
+        live = by_operation.pop(FINISH, [[0]])[0][0]
+        for operation, executions in by_operation.items():
+            run = Run(lane == "0", [Execution(*fields, live) for fields in executions])
+            truths[int(kernel)][list(OPERATIONS)[operation]].append(run)
+    return truths
+
+
 class Executor:
     """Compiles kernels with their operations recorded, and runs them."""
 
@@ -104,7 +121,8 @@ class Executor:
     def execute(self, kernels):
         """For each kernel, a map from operation to the runs in which some thread performs it."""
         trials = "".join(
-            f"{{k{number}::launch, {int('inputs: none' not in kernel or 'elect' in kernel)}}},\n"
+            f"{{k{number}::launch, {int('inputs: none' not in kernel)}, "
+            f"{int('elect()' in kernel and not self.on_gpu)}}},\n"
             for number, kernel in enumerate(kernels)
         )
         with tempfile.TemporaryDirectory() as folder:
@@ -114,11 +132,4 @@ class Executor:
                 f"const std::size_t trial_count = {len(kernels)};\n"
             )
             output_of(*self.compiler, source, *self.objects, "-o", program)
-            rows = map(str.split, output_of(program).splitlines())
-
-        truths = [collections.defaultdict(list) for _ in kernels]
-        for (kernel, _, lane, operation), same in itertools.groupby(rows, lambda row: row[:4]):
-            executions = [Execution(int(row[5], 16), int(row[6])) for row in same]
-            name = list(OPERATIONS)[int(operation)]
-            truths[int(kernel)][name].append(Run(self.on_gpu or lane == "0", executions))
-        return truths
+            return read_logs(output_of(program), len(kernels))

@@ -111,6 +111,26 @@ def chosen_pointer(scope, value):
     return f"(threadIdx.x & 1 ? {odd} : {even})"
 
 
+def bit_field(scope, value):
+    name, type_ = scope.name("Bits"), value.type
+    scope.declare(f"struct {name} {{ unsigned low : 3; {type_.name} v : {type_.bits}; }};")
+    return f"static_cast<{type_.name}>({name}{{5, static_cast<{type_.name}>({value})}}.v)"
+
+
+def copied_bytes(scope, value):
+    source, target, type_ = scope.name("v"), scope.name("v"), value.type.name
+    scope.emit(f"{type_} {source} = {value}, {target} = 0;")
+    scope.emit(f"memcpy(&{target}, &{source}, sizeof {source});")
+    return target
+
+
+def function_pointer(scope, value):
+    function, pointer, type_ = scope.name("same"), scope.name("call"), value.type.name
+    scope.declare(f"__device__ {type_} {function}({type_} v) {{ return v; }}")
+    scope.emit(f"auto* {pointer} = &{function};")
+    return f"{pointer}({value})"
+
+
 def macro(scope, value):
     return f"SAME({value})"
 
@@ -118,7 +138,7 @@ def macro(scope, value):
 CARRIERS = [
     local, local, local, template, member, aggregate, array, array_by_thread, out_parameter,
     reference, capture_by_copy, capture_by_reference, macro, base_class, enumeration, binding,
-    range_loop, chosen_pointer,
+    range_loop, chosen_pointer, bit_field, copied_bytes, function_pointer,
 ]
 
 

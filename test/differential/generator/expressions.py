@@ -36,6 +36,11 @@ REGISTERS = [
     LINEAR[0],
 ]
 
+INSTRUCTIONS = [
+    "shl", "shr", "shr_signed", "bfe", "mad", "mul_high", "mul_wide", "min", "abs", "clz", "extend",
+    "select", "between", "predicated",
+]
+
 
 def index(text):
     return Value(text, UNSIGNED, 2**16)
@@ -59,6 +64,8 @@ def leaf(scope, choose, _depth):
         return choose.one_of(scope.readable)
     if choose.chance(25):
         return literal(choose.one_of([*SMALL, -1, -32, -100, 2**31 - 1]))
+    if choose.chance(5):
+        return anything("lanes_below()", UNSIGNED)
     return index(choose.one_of(REGISTERS))
 
 
@@ -95,7 +102,7 @@ def unary(scope, choose, depth):
         return anything(f"(~{value})", common_type(value))
     if form == 1 and value.bound < INT.limit:
         return anything(f"(-{value})", common_type(value))
-    return Value(f"{choose.one_of(['__popc', '__ffs'])}({cast(value, INT)})", INT, 32)
+    return Value(f"{choose.one_of(['__popc', '__ffs', '__clz'])}({cast(value, INT)})", INT, 32)
 
 
 def selection(scope, choose, depth):
@@ -105,6 +112,12 @@ def selection(scope, choose, depth):
         first, second = cast(first, type_), cast(second, type_)
         return either(f"{choose.one_of(['min', 'max'])}({first}, {second})", first, second)
     return either(f"({condition(scope, choose, depth)} ? {first} : {second})", first, second)
+
+
+def instruction(scope, choose, depth):
+    left = integer(scope, choose, depth)
+    right = integer(scope, choose, depth) if choose.chance(40) else literal(choose.one_of(SMALL))
+    return anything(f"ptx_{choose.one_of(INSTRUCTIONS)}({left}, {right})", UNSIGNED)
 
 
 def table(scope, choose, depth):
@@ -126,7 +139,7 @@ def call(scope, choose, depth):
 
 
 FORMS = [leaf, leaf, arithmetic, arithmetic, division, division, shift, conversion, unary,
-         selection, call, table]
+         selection, call, table, instruction]
 
 
 @part
@@ -157,6 +170,8 @@ def across_lanes(scope, choose):
         truth(f"__{choose.one_of(['any', 'all'])}_sync(~0u, {value} < 40) != 0"),
         value.spelled(f"__reduce_{choose.one_of(['min', 'max'])}_sync(~0u, {value})"),
         truth("elect()"),
+        anything(f"__reduce_{choose.one_of(['add', 'xor'])}_sync(~0u, 0u + {value})", UNSIGNED),
+        anything(f"__match_any_sync(~0u, {value} / 4u)", UNSIGNED),
     ]
     # These could read a lane that a short warp lacks.
     if scope.threads % 32 == 0:

@@ -58,6 +58,14 @@ def some_threads(scope, choose):
     return one_thread(scope, choose)
 
 
+def some_lanes(scope, choose):
+    if choose.chance(40):
+        return whole_units(scope, choose)
+    lane = choose.one_of([f"{thread_index(scope, choose)} % 32", "lane_register()",
+                          thread_index(scope, choose)])
+    return [truth(f"{lane} {choose.one_of(['< 16', '>= 16', '< 8', '% 2 == 0'])}")]
+
+
 IDIOMS = {
     "allocate": one_unit,
     "deallocate": one_unit,
@@ -65,6 +73,8 @@ IDIOMS = {
     "initialise": some_threads,
     "transpose": whole_units,
     "set_registers": lambda scope, choose: whole_units(scope, choose, 128),
+    "sync_block": whole_units,
+    "sync_lanes": some_lanes,
 }
 
 
@@ -84,7 +94,11 @@ def conditions_for(scope, choose, operation):
 @contextlib.contextmanager
 def guarded(scope, choose, test):
     """Yields the scope that only threads which pass the test enter."""
-    form = choose.one_of(["if", "if", "if", "else", "return", "switch", "while", "continue"])
+    form = choose.one_of(["if", "if", "if", "else", "return", "return", "switch", "while",
+                          "continue", "goto", "operator"])
+    if form == "return" and not scope.may_return:
+        form = "if"
+    label = scope.name("skip")
     # A carrier could evaluate a shuffle in an index that diverges.
     if "_sync" not in test.text:
         test = carried(scope, choose, test, 25)
@@ -100,6 +114,8 @@ def guarded(scope, choose, test):
         "switch": (f"switch ({text} ? 2 : 5) {{ case 5: break; case 2:", "} }"),
         "while": (f"while {text}", "break; }"),
         "continue": (f"do {{ if (!{text}) continue;", "} } while (false);"),
+        "goto": (f"if (!{text}) goto {label};", f"}} {label}:;"),
+        "operator": (f"{text} ? [&]", "}() : void();"),
     }[form]
     with scope.block(opening, closing) as inner:
         yield inner

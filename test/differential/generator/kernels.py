@@ -20,6 +20,13 @@ INPUTS = [
     anything("data[0]", INT), anything(f"data[{LINEAR[0]}]", INT),
 ]
 GATES = ["n > 2", "blockIdx.x < m", "m % 2 == 0", "n != 0 || m > 3"]
+MASKS = [
+    "~0u", "~0u", "0xffffu", "0xffff0000u", "0xffu", "0x55555555u",
+    "0xffffu << (lane_register() & 16)", "0xffu << (threadIdx.x & 24)", "cuda_warp::lane_mask()",
+]
+# Whether these may wait depends on who has exited. So that the log shows it, each is alone in its
+# kernel and outside loops, and the threads that go on afterwards are recorded.
+WAITING = ["sync_block", "sync_lanes"]
 
 
 @part
@@ -32,14 +39,34 @@ def block_shape(_scope, choose):
 
 
 @contextlib.contextmanager
-def in_loop(scope, choose):
+def repeated(scope, trips):
+    """Yields the body of a loop of at most three trips, and its counter."""
     trip = Value(scope.name("t"), UNSIGNED, 4)
-    trips = choose.one_of(["2", "3", f"({cast(integer(scope, choose, 1), UNSIGNED)} & 3)"])
     with scope.block(f"for (unsigned {trip} = 0; {trip} < {trips}; ++{trip})") as inner:
-        inner.readable += [trip, trip]
         inner.iteration = str(trip) if scope.iteration == "0" else f"({scope.iteration}) * 4 + {trip}"
+        yield inner, trip
+
+
+@contextlib.contextmanager
+def gated(scope, choose, may_loop):
+    """The inputs decide whether the yielded scope runs, or how often, and nothing else."""
+    if may_loop and choose.chance(30):
+        with repeated(scope, "m % 4") as (inner, _):
+            inner.writable, inner.may_return = [], False
+            yield inner
+    else:
+        with scope.block(f"if ({choose.one_of(GATES)})") as inner:
+            inner.converged = scope.converged
+            yield inner
+
+
+@contextlib.contextmanager
+def in_loop(scope, choose):
+    trips = choose.one_of(["2", "3", f"({cast(integer(scope, choose, 1), UNSIGNED)} & 3)"])
+    with repeated(scope, trips) as (inner, trip):
+        inner.readable += [trip, trip]
         if choose.chance(30):
-            exit_ = choose.one_of(["break", "continue", "return"])
+            exit_ = choose.one_of(["break", "continue", "return" if scope.may_return else "break"])
             inner.emit(f"if {condition(inner, choose, 1)} {exit_};")
         yield inner
 
@@ -73,10 +100,11 @@ def under_condition(scope, choose):
 
 
 @part
-def surround(scope, choose, stack):
+def surround(scope, choose, stack, may_loop):
     if not choose.chance(30):
         return scope
-    place = choose.one_of([in_loop, in_helper, in_lambda, in_destructor, in_loop, under_condition])
+    places = [in_helper, in_lambda, in_destructor, under_condition]
+    place = choose.one_of([*places, in_loop, in_loop] if may_loop else places)
     inner = stack.enter_context(place(scope, choose))
     computation(inner, choose)
     return inner
@@ -84,15 +112,15 @@ def surround(scope, choose, stack):
 
 @part
 def site(scope, choose, operation, is_gated):
+    may_loop = operation not in WAITING
     with contextlib.ExitStack() as stack:
         if is_gated and choose.chance(70):
-            converged = scope.converged
-            scope = stack.enter_context(scope.block(f"if ({choose.one_of(GATES)})"))
-            scope.converged = converged
-        scope = surround(surround(scope, choose, stack), choose, stack)
+            scope = stack.enter_context(gated(scope, choose, may_loop))
+        for _ in range(2):
+            scope = surround(scope, choose, stack, may_loop)
         for test in conditions_for(scope, choose, operation):
             scope = stack.enter_context(guarded(scope, choose, test))
-        scope = surround(scope, choose, stack)
+        scope = surround(scope, choose, stack, may_loop)
         arguments = scope.iteration
         if operation == "initialise":
             slot = "0"
@@ -100,6 +128,8 @@ def site(scope, choose, operation, is_gated):
                 slot = choose.one_of(["threadIdx.y", f"{thread_index(scope, choose)} / 32",
                                       thread_index(scope, choose), integer(scope, choose, 1)])
             arguments += f", static_cast<unsigned>({slot}) % 64"
+        elif operation == "sync_lanes":
+            arguments += f", {choose.one_of(MASKS)}"
         scope.emit(f"{operation}({arguments});")
 
 
@@ -120,10 +150,16 @@ def write_kernel(choose, always_cross_lane=False):
         scope.readable.append(scope.readable[-1])
     computation(scope, choose)
 
-    operations = list(IDIOMS)
-    for _ in range(1 + choose.below(2)):
-        site(scope, choose, operations.pop(choose.below(len(operations))), inputs == "gates")
-        scope.converged = False
+    if choose.chance(20):
+        # The block runs the site's destructors.
+        with scope.block("") as inner:
+            site(inner, choose, choose.one_of(WAITING), inputs == "gates")
+        scope.emit("finish_kernel();")
+    else:
+        operations = [name for name in IDIOMS if name not in WAITING]
+        for _ in range(1 + choose.below(2)):
+            site(scope, choose, operations.pop(choose.below(len(operations))), inputs == "gates")
+            scope.converged = False
 
     return "\n".join([
         f"// inputs: {inputs}",

@@ -17,6 +17,8 @@ class Scope:
         self.iteration = "0"
         # Whether whole warps get here, so that a cross-lane operation is legal.
         self.converged = False
+        # Whether a loop may be left by a return, which would make later trips differ from the first.
+        self.may_return = True
 
     def name(self, stem):
         return f"{stem}{next(self.numbers)}"

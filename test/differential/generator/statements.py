@@ -51,6 +51,17 @@ def loop(scope, choose, depth):
         statement(inner, choose, depth)
 
 
+def strided_loop(scope, choose, depth):
+    counter = Value(scope.name("i"), UNSIGNED, 2**12)
+    start, step = choose.one_of([("threadIdx.x", "blockDim.x"), ("lane_register()", "32"),
+                                 ("threadIdx.x / 32", "4"), ("0", "16")])
+    end = f"{cast(integer(scope, choose, 0), UNSIGNED)} % 65"
+    opening = f"for (unsigned {counter} = {start}; {counter} < {end}; {counter} += {step})"
+    with scope.block(opening) as inner:
+        inner.readable.append(counter)
+        statement(inner, choose, depth)
+
+
 def update_by_call(scope, choose, depth):
     if not scope.writable:
         define(scope, choose, depth)
@@ -74,8 +85,8 @@ def switch(scope, choose, depth):
 
 @part
 def statement(scope, choose, depth):
-    forms = [assign, branch, assign, loop, switch, update_by_call] if depth > 0 else [assign]
-    choose.one_of(forms)(scope, choose, depth - 1)
+    forms = [assign, branch, assign, loop, switch, update_by_call, strided_loop]
+    choose.one_of(forms if depth > 0 else [assign])(scope, choose, depth - 1)
 
 
 @part

@@ -40,4 +40,21 @@ __device__ inline void set_registers(unsigned /*iteration*/)
   asm volatile("setmaxnreg.dec.sync.aligned.u32 64;");
 }
 
+__device__ inline void sync_block(unsigned /*iteration*/)
+{
+  __syncthreads();
+}
+
+__device__ inline void sync_lanes(unsigned /*iteration*/, unsigned mask)
+{
+  __syncwarp(mask);
+}
+
+static __device__ unsigned finished;
+
+__device__ inline void finish_kernel()
+{
+  atomicAdd(&finished, 1);
+}
+
 #endif // CUDA_WARP_TEST_FOR_LINTER_CUH

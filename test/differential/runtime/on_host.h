@@ -7,6 +7,7 @@
 #define CUDA_WARP_TEST_ON_HOST_H
 
 #include "recording.cuh"
+#include <cstring>
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): these are CUDA's names.
 #define __global__
@@ -27,6 +28,7 @@ inline dim3 threadIdx, blockDim, blockIdx;
 
 #define __CUDACC__
 #include "recorded_operations.cuh"
+#include "scalar_instructions.cuh"
 #include <cuda_warp/linear.cuh>
 #undef __CUDACC__
 
@@ -42,6 +44,16 @@ const std::vector<unsigned>& exchange(unsigned value);
 inline unsigned x_register()
 {
   return threadIdx.x;
+}
+
+inline unsigned lanes_below()
+{
+  return (1u << lane_register()) - 1;
+}
+
+inline int __clz(int value)
+{
+  return value == 0 ? 32 : __builtin_clz(value);
 }
 
 inline int __popc(unsigned value)
@@ -115,26 +127,51 @@ inline int __all_sync(unsigned mask, int vote)
   return __ballot_sync(mask, vote == 0) == 0;
 }
 
-template <class T>
-T fold_lanes(T value, T (*combine)(T, T))
+inline unsigned __match_any_sync(unsigned /*mask*/, unsigned value)
+{
+  const std::vector<unsigned>& values = exchange(value);
+  unsigned peers                      = 0;
+  for (unsigned lane = 0; lane < values.size(); ++lane)
+  {
+    peers |= values[lane] == value ? 1u << lane : 0;
+  }
+  return peers;
+}
+
+template <class T, class Operator>
+T fold_lanes(unsigned value, T result, Operator combine)
 {
   for (const unsigned other : exchange(value))
   {
-    value = combine(value, other);
+    result = combine(result, other);
   }
-  return value;
+  return result;
 }
 
 template <class T>
 T __reduce_min_sync(unsigned /*mask*/, T value)
 {
-  return fold_lanes(value, min<T>);
+  return fold_lanes(value, value, min<T>);
 }
 
 template <class T>
 T __reduce_max_sync(unsigned /*mask*/, T value)
 {
-  return fold_lanes(value, max<T>);
+  return fold_lanes(value, value, max<T>);
+}
+
+inline unsigned __reduce_add_sync(unsigned /*mask*/, unsigned value)
+{
+  return fold_lanes(value, 0u, [](unsigned a, unsigned b) {
+    return a + b;
+  });
+}
+
+inline unsigned __reduce_xor_sync(unsigned /*mask*/, unsigned value)
+{
+  return fold_lanes(value, 0u, [](unsigned a, unsigned b) {
+    return a ^ b;
+  });
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 

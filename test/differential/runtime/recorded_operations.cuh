@@ -35,4 +35,20 @@ __device__ inline void set_registers(unsigned iteration)
   record(5, iteration, 0);
 }
 
+__device__ inline void sync_block(unsigned iteration)
+{
+  record(6, iteration, 0);
+}
+
+__device__ inline void sync_lanes(unsigned iteration, unsigned mask)
+{
+  record(7, iteration, mask);
+}
+
+//! Shows which threads have not exited.
+__device__ inline void finish_kernel()
+{
+  record(8, 0, 0);
+}
+
 #endif // CUDA_WARP_TEST_RECORDED_OPERATIONS_CUH

@@ -19,8 +19,9 @@ std::vector<entry> execute(launcher launch, inputs in, unsigned elected_lane);
 struct trial
 {
   launcher launch;
-  //! Whether a second run could differ from the first.
-  bool varies;
+  bool reads_inputs;
+  //! Whether to run it again with other lanes elected.
+  bool varies_election;
 };
 
 // Defined beside the generated kernels.

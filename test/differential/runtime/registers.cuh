@@ -4,6 +4,7 @@
 #define CUDA_WARP_TEST_REGISTERS_CUH
 
 #include "inputs.cuh"
+#include "scalar_instructions.cuh"
 #include <cuda_warp/linear.cuh>
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a launch names its kernel bare.
@@ -14,6 +15,13 @@ __device__ inline unsigned lane_register()
   unsigned lane = 0;
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));
   return lane;
+}
+
+__device__ inline unsigned lanes_below()
+{
+  unsigned lanes = 0;
+  asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes));
+  return lanes;
 }
 
 __device__ inline unsigned x_register()
