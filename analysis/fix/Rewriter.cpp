@@ -33,6 +33,12 @@ SmallVector<Target> targetsOf(const Breach &B) {
   return Targets;
 }
 
+bool isThreadIdxX(const MSPropertyDecl &Register) {
+  return Register.getName() == "x" && cast<NamedDecl>(Register.getDeclContext())
+                                          ->getName()
+                                          .contains("threadIdx");
+}
+
 class Rewriter {
 public:
   explicit Rewriter(const Examination &Exam)
@@ -70,16 +76,30 @@ private:
                      [&](const Expr *Part) { return Readings.contains(Part); });
   }
 
+  /// Whether \p S is arithmetic on indices that is right as it stands, such as
+  /// `threadIdx.x % 32` in rows of whole warps.
+  bool isRightAlready(const Stmt *S) const {
+    const auto *Arithmetic = dyn_cast<BinaryOperator>(S);
+    return Arithmetic && Arithmetic->isPRValue() &&
+           Arithmetic->getType()->isIntegerType() &&
+           !Readings.contains(Arithmetic) &&
+           !anyPartOf(
+               S, llvm::IsaPred<ArraySubscriptExpr, CallExpr, UnaryOperator>);
+  }
+
   bool leavesXOnlyIndex(const FunctionDecl *Function) const {
-    return anyPartOf(Function->getBody(), [&](const Expr *Part) {
-      const auto *Register = dyn_cast<MSPropertyRefExpr>(Part);
-      if (!Register || Register->getPropertyDecl()->getName() != "x")
-        return false;
-      SourceLocation Loc = fileRangeOf(Part).getBegin();
-      return llvm::none_of(Result.Text.Edits, [&](const Edit &Change) {
+    bool IsLeft = false;
+    walk(Function->getBody(), [&](const Stmt *S) {
+      const auto *Register = dyn_cast<MSPropertyRefExpr>(S);
+      if (!Register || !isThreadIdxX(*Register->getPropertyDecl()))
+        return !isRightAlready(S);
+      SourceLocation Loc = fileRangeOf(Register).getBegin();
+      IsLeft |= llvm::none_of(Result.Text.Edits, [&](const Edit &Change) {
         return Change.Range.getBegin() <= Loc && Loc < Change.Range.getEnd();
       });
+      return false;
     });
+    return IsLeft;
   }
 
   bool replace(const Expr *E, const Expr *Parent, const CallPath *Frame) {

@@ -81,6 +81,15 @@ __global__ void slot(int *out) {
   *out = partial[0] + partial[1] + partial[2] + partial[3];
 }
 
+__global__ void slot_in_whole_rows(int *out) {
+  __shared__ int partial[4];
+  int sum = __reduce_add_sync(~0u, out[blockIdx.x * 128 + threadIdx.y * 32 + threadIdx.x]);
+  // HELPERS: if (threadIdx.x % 32 == 0) partial[cuda_warp::warp_id()] = sum;
+  if (threadIdx.x % 32 == 0) partial[threadIdx.x / 32] = sum;
+  __syncthreads();
+  *out = partial[3];
+}
+
 // HELPERS: __shfl_sync(~0u, out[linear_thread()], cuda_warp::lane_id() ^ 1)
 __global__ void source_lane(int *out) { *out = __shfl_sync(~0u, out[linear_thread()], threadIdx.x % 32 ^ 1); }
 
@@ -89,4 +98,5 @@ void launch(int *out) {
                       stored_test, argument, macro, macro_argument, instantiated<0>, instantiated<2>, slot, source_lane})
     kernel<<<1, dim3(16, 8)>>>(out);
   guard<<<1, 128>>>(out);
+  slot_in_whole_rows<<<1, dim3(32, 4)>>>(out);
 }

@@ -35,6 +35,16 @@ __global__ void copies(char *from, const int *offsets) {
   if (threadIdx.x < 32) bulk_copy(tile + offsets[threadIdx.x], from, &barrier);
 }
 
+__global__ void tensor_stores(char *map) {
+  __shared__ char tile[512];
+#define STORE(op) asm volatile(op " [%0, {0}], [%1];" ::"l"(map), "r"(shared_address(tile)))
+  if (threadIdx.x < 32) STORE("cp.async.bulk.tensor.1d.global.shared::cta.bulk_group");
+  // CHECK: :[[@LINE+1]]:{{.*}} selects 2 warps {{.*}} 'cp.async.bulk.tensor' {{.*}} [cuda-warp-participation]
+  if (threadIdx.x < 64) STORE("cp.async.bulk.tensor.1d.global.shared::cta.bulk_group");
+  // CHECK: :[[@LINE+1]]:{{.*}} selects 1 warp {{.*}} 'cp.reduce.async.bulk' {{.*}} [cuda-warp-participation]
+  if (threadIdx.x < 32) STORE("cp.reduce.async.bulk.tensor.1d.global.shared::cta.add.bulk_group");
+}
+
 __global__ void commit_sized_for_two() {
   __shared__ uint64_t barrier;
   if (threadIdx.x == 0) initialize(&barrier, 2);
@@ -77,6 +87,7 @@ void launch(int n, char *from, int *offsets) {
                       switched_off<-1>})
     kernel<<<1, 256>>>();
   copies<<<1, 256>>>(from, offsets);
+  tensor_stores<<<1, 256>>>(from);
   after_bounds_check<<<1, 256>>>(n);
   in_short_warp<<<1, 48>>>();
   wrong_for_any_width<<<1, n>>>();
