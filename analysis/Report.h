@@ -70,6 +70,8 @@ struct Fault {
   BlockShape Declared;
   /// The other instruction involved, such as the mbarrier's init.
   clang::SourceLocation Related;
+  /// Whether Threads is only the smallest of the sets that may arrive.
+  bool MoreMayArrive = false;
 };
 
 struct Edit {

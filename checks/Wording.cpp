@@ -94,11 +94,12 @@ static std::string assumptionOf(const Finding &Found) {
 
 /// The first half of most messages: who gets to the instruction.
 static std::string whoArrives(const Finding &Found, const ASTContext &Context) {
-  std::string Who = describe(Found.What.Threads) + " of " + blockOf(Found) +
-                    assumptionOf(Found);
+  std::string Count = describe(Found.What.Threads);
+  std::string Who = (Found.What.MoreMayArrive ? "at least " : "") + Count +
+                    " of " + blockOf(Found) + assumptionOf(Found);
   if (Found.Guards.empty())
     return Who +
-           (Found.What.Threads.size() > 1 && !StringRef(Who).starts_with("1 ")
+           (Found.What.Threads.size() > 1 && !StringRef(Count).starts_with("1 ")
                 ? " get here"
                 : " gets here");
   std::string Quote = quoteOf(Found.Guards[0], Context);

@@ -33,7 +33,9 @@ bool agree(const ThreadSet &Threads, Partition Classes) {
 Verdict Judge::overOutcomes(Cond Threads, Cond Others, OutcomeJudge JudgeOne) {
   Verdict First;
   for (auto [Arriving, Other] : Ways.of(Threads, Others)) {
-    Verdict One = JudgeOne(Ways.arrivalsOf(Arriving), Other);
+    Arrivals Who = Ways.arrivalsOf(Arriving);
+    Verdict One = JudgeOne(Who, Other);
+    One.What.MoreMayArrive = One.What.Threads != Who.May;
     if (First.Status == SiteStatus::Unreached)
       First = One;
     if (One.Status == First.Status && One.Status != SiteStatus::Undecided)

@@ -17,6 +17,19 @@ ThreadSet Arrivals::classOf(unsigned Thread) const {
   return Class;
 }
 
+ThreadSet Arrivals::example() const {
+  if (!Must.empty())
+    return Must;
+  std::array<unsigned, MaxThreads> Sizes{};
+  for (unsigned Thread : May)
+    ++Sizes[(*Classes)[Thread]];
+  unsigned Rarest = May.first();
+  for (unsigned Thread : May)
+    if (Sizes[(*Classes)[Thread]] < Sizes[(*Classes)[Rarest]])
+      Rarest = Thread;
+  return classOf(Rarest);
+}
+
 bool Arrivals::always(function_ref<bool(const ThreadSet &)> Test) const {
   if (!Must.empty())
     return Test(Must);

@@ -20,9 +20,7 @@ struct Arrivals {
   /// more threads cannot turn false.
   bool always(llvm::function_ref<bool(const ThreadSet &)> Test) const;
   /// The smallest set that can arrive, to show in a message.
-  ThreadSet example() const {
-    return Must.empty() ? classOf(May.first()) : Must;
-  }
+  ThreadSet example() const;
 };
 
 /// Two conditions under the same answers. Only the questions that each class

@@ -201,7 +201,7 @@ Value Evaluator::enter(const Call &C) {
   Own.ResultAddress = C.ResultAddress;
   Own.Entry = M.Active;
   Own.EntryGuards = M.Guards;
-  Own.EntrySerial = M.Mem.objectsCreated();
+  Own.EntrySerial = M.Mem.reserveSerial();
   Own.EntryLoop = M.Loop;
   Own.Depth = Depth;
   llvm::SaveAndRestore<Frame *> Top(M.Top, &Own);

@@ -23,7 +23,8 @@ public:
 
   Object &create(Object::Space Kind, uint64_t Bits,
                  const clang::ValueDecl *Decl = nullptr);
-  unsigned objectsCreated() const { return Created; }
+  /// The age for an object that belongs here, but is only created when needed.
+  unsigned reserveSerial() { return ++Created; }
 
   Value load(const Place &From);
   /// Stores for the active threads. Returns false when the address may lie

@@ -38,7 +38,8 @@ public:
   void print(const Finding &F) const {
     json::Object Fields{{"operation", F.Operation},
                         {"nobody", F.What.Kind == FaultKind::NoThread},
-                        {"threads", asHex(F.What.Threads)}};
+                        {"threads", asHex(F.What.Threads)},
+                        {"at_least", F.What.MoreMayArrive}};
     if (F.Repair) {
       json::Array Edits;
       for (const Edit &E : F.Repair->Edits) {

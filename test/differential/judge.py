@@ -65,7 +65,11 @@ def check_warning(name, finding, runs, kernel):
     reported = int(finding["threads"], 16)
     # If the lowest lane's election brings nobody, the linter shows one that may not have been run.
     is_comparable = "inputs: any" not in kernel and any(run.elects_lowest_lane for run in runs)
-    if is_comparable and reported not in executed:
+    if finding["at_least"]:
+        is_true = any(threads.bit_count() >= reported.bit_count() for threads in executed)
+    else:
+        is_true = reported in executed
+    if is_comparable and not is_true:
         yield WRONG_SET, f"{name} is reported for {describe(reported)}, who never run it together"
 
 
