@@ -40,6 +40,22 @@ static void dropSubcommands(std::vector<CompileCommand> &Commands) {
   });
 }
 
+/// A database has three levels. LLVM's JSON parser recurses without a limit.
+static bool isNestedTooDeeply(StringRef Text) {
+  int Depth = 0;
+  bool InString = false;
+  for (size_t I = 0; I < Text.size(); ++I) {
+    InString ^= Text[I] == '"';
+    if (InString)
+      I += Text[I] == '\\';
+    else if (StringRef("[{").contains(Text[I]) && ++Depth > 32)
+      return true;
+    else
+      Depth -= StringRef("]}").contains(Text[I]);
+  }
+  return false;
+}
+
 static Expected<std::vector<CompileCommand>> readCommands(StringRef Path) {
   auto Buffer = MemoryBuffer::getFile(Path);
   if (!Buffer)
@@ -52,9 +68,11 @@ static Expected<std::vector<CompileCommand>> readCommands(StringRef Path) {
     return createStringError("'" + Path + "' is empty");
   // Clang's reader is a YAML parser, which accepts a file that was cut short.
   std::string Problem;
-  if (Error Bad =
-          json::parse(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text))
-              .takeError())
+  if (isNestedTooDeeply(Text))
+    Problem = "it is nested too deeply";
+  else if (Error Bad = json::parse(json::isUTF8(Text) ? Text.str()
+                                                      : json::fixUTF8(Text))
+                           .takeError())
     Problem = toString(std::move(Bad));
   else if (auto Parsed = JSONCompilationDatabase::loadFromBuffer(
                Text, Problem, JSONCommandLineSyntax::Gnu))

@@ -89,7 +89,8 @@ void runInWorkers(size_t Count, WorkerLimits Limits,
                   function_ref<std::string(size_t)> Work,
                   function_ref<void(size_t, Expected<std::string>)> Done) {
   auto SecondsLeft = [&](const Worker &Busy) {
-    return (Limits.Time - (Clock::now() - Busy.Start)).count();
+    std::chrono::duration<double> Used = Clock::now() - Busy.Start;
+    return (Limits.Time - Used).count();
   };
   // The oldest comes first.
   std::vector<Worker> Running;
