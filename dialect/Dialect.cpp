@@ -27,6 +27,11 @@ static void insertPrelude(Preprocessor &PP) {
 void installDialect(CompilerInstance &Compiler, Repairs *Learned) {
   // See SharedMemory.cpp.
   Compiler.getLangOpts().GPUAllowDeviceInit = true;
+  // Only this mode lets a cast such as (uint32_t)pointer through.
+  if (Learned && llvm::any_of(Learned->Known, [](const DialectRepair &Repair) {
+        return Repair.Needed == DialectRepair::AllowPointerNarrowing;
+      }))
+    Compiler.getLangOpts().MicrosoftExt = true;
   Preprocessor &PP = Compiler.getPreprocessor();
   insertPrelude(PP);
   adjustMacros(PP);

@@ -13,23 +13,24 @@ namespace cuda_warp {
 /// With this macro defined, code outside the toolkit sees __NVCC__.
 constexpr llvm::StringLiteral PoseAsNvccMacro = "__CUDA_WARP_POSE_AS_NVCC__";
 
-/// A keyword that nvcc does without and clang needs.
-struct MissingKeyword {
-  /// The spelling of the token that it belongs before.
+/// What makes clang accept a piece of code that it has once rejected.
+struct DialectRepair {
+  /// The spelling of the rejected token.
   std::string File;
   unsigned Offset = 0;
-  clang::tok::TokenKind Keyword = clang::tok::kw_typename;
+  enum Action { AddTypename, AddTemplate, AllowPointerNarrowing };
+  Action Needed = AddTypename;
 
-  auto operator<=>(const MissingKeyword &) const = default;
+  auto operator<=>(const DialectRepair &) const = default;
 };
 
 /// What one parse learns for the next parse of the same unit.
 struct Repairs {
-  /// Supplied to the parser.
-  std::set<MissingKeyword> Known;
+  /// Applied in this parse.
+  std::set<DialectRepair> Known;
   /// Found wanting in this parse. If there are any, move them to Known and
   /// parse again.
-  std::set<MissingKeyword> Found;
+  std::set<DialectRepair> Found;
 };
 
 /// Call it once the preprocessor exists and before it starts, after the checks

@@ -1,4 +1,5 @@
 #include "dialect/Parts.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
@@ -20,14 +21,34 @@ bool isHarmless(const Diagnostic &Info) {
   }
 }
 
-std::optional<tok::TokenKind> keywordWantedBy(const Diagnostic &Info) {
+/// Whether the error is at the `f` of `object.f<`.
+bool isAtMemberTemplate(const Diagnostic &Info) {
+  const SourceManager &Sources = Info.getSourceManager();
+  auto [File, Offset] =
+      Sources.getDecomposedLoc(Sources.getSpellingLoc(Info.getLocation()));
+  StringRef Text = Sources.getBufferData(File);
+  StringRef Before = Text.take_front(Offset).rtrim();
+  StringRef After = Text.substr(Offset).drop_while(
+      [](char C) { return isAsciiIdentifierContinue(C); });
+  return (Before.ends_with(".") || Before.ends_with("->")) &&
+         After.ltrim().starts_with("<");
+}
+
+std::optional<DialectRepair::Action> repairFor(const Diagnostic &Info) {
   switch (Info.getID()) {
   case diag::err_typename_missing:
   case diag::err_typename_missing_template:
   case diag::err_template_arg_must_be_type_suggest:
-    return tok::kw_typename;
+    return DialectRepair::AddTypename;
   case diag::err_missing_dependent_template_keyword:
-    return tok::kw_template;
+    return DialectRepair::AddTemplate;
+  // 'object.f<N>(x)' was read as two comparisons.
+  case diag::err_bound_member_function:
+  case diag::err_ovl_unresolvable:
+    return isAtMemberTemplate(Info) ? std::optional(DialectRepair::AddTemplate)
+                                    : std::nullopt;
+  case diag::err_bad_reinterpret_cast_small_int:
+    return DialectRepair::AllowPointerNarrowing;
   default:
     return std::nullopt;
   }
@@ -56,13 +77,13 @@ public:
 
 private:
   void noteRepair(const Diagnostic &Info) {
-    std::optional<tok::TokenKind> Keyword = keywordWantedBy(Info);
-    if (!Keyword)
+    std::optional<DialectRepair::Action> Needed = repairFor(Info);
+    if (!Needed)
       return;
     const SourceManager &Sources = Info.getSourceManager();
     SourceLocation Spelled = Sources.getSpellingLoc(Info.getLocation());
-    MissingKeyword Missing{Sources.getFilename(Spelled).str(),
-                           Sources.getFileOffset(Spelled), *Keyword};
+    DialectRepair Missing{Sources.getFilename(Spelled).str(),
+                          Sources.getFileOffset(Spelled), *Needed};
     if (!Learned->Known.contains(Missing))
       Learned->Found.insert(std::move(Missing));
   }

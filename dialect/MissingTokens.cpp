@@ -12,8 +12,9 @@ class TokenSupplier {
 public:
   TokenSupplier(Preprocessor &PP, const Repairs *Learned) : PP(PP) {
     if (Learned)
-      for (const MissingKeyword &Missing : Learned->Known)
-        KeywordsByOffset[Missing.Offset].push_back(Missing);
+      for (const DialectRepair &Missing : Learned->Known)
+        if (Missing.Needed != DialectRepair::AllowPointerNarrowing)
+          KeywordsByOffset[Missing.Offset].push_back(Missing);
   }
 
   void operator()(const Token &Seen) {
@@ -21,9 +22,8 @@ public:
     auto &Next = const_cast<Token &>(Seen);
     if (lacksAsmComma(Next))
       insertBefore(Next, tok::comma, ",");
-    else if (const MissingKeyword *Missing = keywordBefore(Next))
-      insertBefore(Next, Missing->Keyword,
-                   tok::getKeywordSpelling(Missing->Keyword));
+    else if (std::optional<tok::TokenKind> Keyword = keywordBefore(Next))
+      insertBefore(Next, *Keyword, tok::getKeywordSpelling(*Keyword));
   }
 
 private:
@@ -41,17 +41,19 @@ private:
     return FollowsOperand && Next.is(tok::string_literal);
   }
 
-  const MissingKeyword *keywordBefore(const Token &Next) const {
+  std::optional<tok::TokenKind> keywordBefore(const Token &Next) const {
     if (KeywordsByOffset.empty() || Next.isAnnotation())
-      return nullptr;
+      return std::nullopt;
     const SourceManager &Sources = PP.getSourceManager();
     SourceLocation Spelled = Sources.getSpellingLoc(Next.getLocation());
     auto Found = KeywordsByOffset.find(Sources.getFileOffset(Spelled));
     if (Found != KeywordsByOffset.end())
-      for (const MissingKeyword &Missing : Found->second)
+      for (const DialectRepair &Missing : Found->second)
         if (Missing.File == Sources.getFilename(Spelled))
-          return &Missing;
-    return nullptr;
+          return Missing.Needed == DialectRepair::AddTypename
+                     ? tok::kw_typename
+                     : tok::kw_template;
+    return std::nullopt;
   }
 
   void insertBefore(Token &Next, tok::TokenKind Kind, StringRef Text) {
@@ -72,7 +74,7 @@ private:
   }
 
   Preprocessor &PP;
-  llvm::DenseMap<unsigned, std::vector<MissingKeyword>> KeywordsByOffset;
+  llvm::DenseMap<unsigned, std::vector<DialectRepair>> KeywordsByOffset;
   /// How many parentheses are open, while in an asm statement.
   std::optional<int> AsmDepth;
   bool OperandJustEnded = false;

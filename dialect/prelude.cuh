@@ -7,6 +7,7 @@
 // Nvcc's cuda_runtime.h brings these in, and code comes to rely on that.
 #include <assert.h>
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -44,9 +45,17 @@ CUDA_WARP_MIXED_MIN_MAX_(unsigned long long, long long)
 CUDA_WARP_MIXED_MIN_MAX_(double, float)
 #undef CUDA_WARP_MIXED_MIN_MAX_
 #undef CUDA_WARP_MIN_MAX_
+#define CUDA_WARP_TYPED_MIN_MAX_(prefix, Type)                                 \
+  static inline Type prefix##min(Type a, Type b) { return min(a, b); }         \
+  static inline Type prefix##max(Type a, Type b) { return max(a, b); }
+CUDA_WARP_TYPED_MIN_MAX_(u, unsigned)
+CUDA_WARP_TYPED_MIN_MAX_(ll, long long)
+CUDA_WARP_TYPED_MIN_MAX_(ull, unsigned long long)
+#undef CUDA_WARP_TYPED_MIN_MAX_
 
 // Device functions. They reach no instruction that has a contract, so their
 // bodies are of no interest. A template yields to any overload that clang has.
+template <class = void> __device__ float __tanhf(float);
 template <class T> __device__ T __ldca(const T *);
 template <class T> __device__ T __ldlu(const T *);
 template <class T, class U> __device__ void __stcg(T *, U);
@@ -95,7 +104,7 @@ CUDA_WARP_ATOMIC_(bool, compare_exchange_n)
 #undef CUDA_WARP_ATOMIC_
 __device__ void __nv_atomic_thread_fence(int, int = 0);
 
-enum {
+enum __cuda_warp_atomic_order {
   __NV_ATOMIC_RELAXED,
   __NV_ATOMIC_CONSUME,
   __NV_ATOMIC_ACQUIRE,
@@ -103,7 +112,7 @@ enum {
   __NV_ATOMIC_ACQ_REL,
   __NV_ATOMIC_SEQ_CST
 };
-enum {
+enum __cuda_warp_thread_scope {
   __NV_THREAD_SCOPE_THREAD,
   __NV_THREAD_SCOPE_BLOCK,
   __NV_THREAD_SCOPE_CLUSTER,

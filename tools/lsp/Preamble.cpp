@@ -143,12 +143,12 @@ llvm::Expected<LintResult> Preamble::lint(const CompilerInvocation &Invocation,
   llvm::Expected<LintResult> Result = lintPass(Warm, Files, Settings);
 
   // An instantiation can show that precompiled text lacks a keyword.
-  auto IsPrecompiled = [&](const MissingKeyword &Missing) {
+  auto IsPrecompiled = [&](const DialectRepair &Missing) {
     return Notes->Headers.contains(canonicalPath(Missing.File));
   };
-  if (!Result || llvm::none_of(Settings.Keywords, IsPrecompiled))
+  if (!Result || llvm::none_of(Settings.KnownRepairs, IsPrecompiled))
     return Result;
-  Cold.Keywords = Settings.Keywords;
+  Cold.KnownRepairs = Settings.KnownRepairs;
   return lintPass(Invocation, Files, Cold);
 }
 

@@ -93,7 +93,7 @@ private:
 class LintAction : public ASTFrontendAction {
 public:
   LintAction(PassSettings &Settings, bool IsLastParse)
-      : Learned{Settings.Keywords}, Settings(Settings),
+      : Learned{Settings.KnownRepairs}, Settings(Settings),
         IsLastParse(IsLastParse) {}
 
   bool needsAnotherParse() const {
@@ -159,7 +159,7 @@ llvm::Expected<LintResult> lintPass(const CompilerInvocation &Invocation,
       Action.Result.normalize();
       return std::move(Action.Result);
     }
-    Settings.Keywords.merge(Action.Learned.Found);
+    Settings.KnownRepairs.merge(Action.Learned.Found);
   }
 }
 

@@ -14,8 +14,8 @@ struct PassSettings {
   /// From optionsFor().
   clang::tidy::ClangTidyOptions Options;
   std::vector<ExternalLaunch> ExternalLaunches;
-  /// Keywords to supply; a pass that finds more adds them and parses again.
-  std::set<MissingKeyword> Keywords;
+  /// A pass that finds more adds them and parses again.
+  std::set<DialectRepair> KnownRepairs;
 
   /// Each is optional, and is called once for every parse.
   std::function<void(clang::CompilerInstance &)> BeforeParse;
