@@ -33,6 +33,9 @@ struct Repairs {
   std::set<DialectRepair> Found;
 };
 
+/// One repair can let clang see the need for the next.
+constexpr unsigned MaxParses = 4;
+
 /// Call it once the preprocessor exists and before it starts, after the checks
 /// have registered their callbacks. \p Learned must outlive the parse.
 void installDialect(clang::CompilerInstance &Compiler,

@@ -41,6 +41,7 @@ std::optional<DialectRepair::Action> repairFor(const Diagnostic &Info) {
   case diag::err_template_arg_must_be_type_suggest:
     return DialectRepair::AddTypename;
   case diag::err_missing_dependent_template_keyword:
+  case diag::err_template_kw_missing:
     return DialectRepair::AddTemplate;
   // 'object.f<N>(x)' was read as two comparisons.
   case diag::err_bound_member_function:

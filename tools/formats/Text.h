@@ -3,15 +3,10 @@
 #ifndef CUDA_WARP_TOOLS_FORMATS_TEXT_H
 #define CUDA_WARP_TOOLS_FORMATS_TEXT_H
 
+#include "tools/Json.h"
 #include "tools/unit/Result.h"
-#include "llvm/Support/JSON.h"
 
 namespace cuda_warp {
-
-/// A message may quote a source file that is not UTF-8.
-inline std::string validUtf8(llvm::StringRef Text) {
-  return llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text);
-}
 
 /// A title, from the edit that replaces the most.
 inline std::string describeFix(llvm::ArrayRef<TextEdit> Fix, bool IsCertain) {

@@ -1,27 +1,10 @@
 #include "tools/lsp/Connection.h"
+#include "tools/Json.h"
 
 using namespace llvm;
 using llvm::lsp::ErrorCode;
 
 namespace cuda_warp::lsp {
-
-/// LLVM's JSON parser recurses, so deeper input could overflow the stack.
-static constexpr int DeepestNesting = 256;
-
-static bool nestsTooDeeply(StringRef Json) {
-  int Depth = 0;
-  bool InString = false;
-  for (size_t At = 0; At < Json.size() && Depth <= DeepestNesting; ++At) {
-    char C = Json[At];
-    if (C == '"')
-      InString = !InString;
-    else if (InString)
-      At += C == '\\';
-    else
-      Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
-  }
-  return Depth > DeepestNesting;
-}
 
 Connection::Connection() {
   // A message that waited in a buffer would be hidden from poll().
@@ -37,12 +20,7 @@ bool Connection::receive() {
   std::string Json;
   if (failed(Input.readMessage(Json)))
     return !Input.isEndOfInput() && !Input.hasError();
-  if (nestsTooDeeply(Json)) {
-    refuse(nullptr, ErrorCode::ParseError,
-           "the message nests more than " + Twine(DeepestNesting) + " deep");
-    return true;
-  }
-  Expected<json::Value> Message = json::parse(Json);
+  Expected<json::Value> Message = parseJson(Json);
   if (!Message)
     refuse(nullptr, ErrorCode::ParseError, toString(Message.takeError()));
   else if (json::Object *Fields = Message->getAsObject())

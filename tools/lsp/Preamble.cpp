@@ -7,9 +7,6 @@ using namespace clang;
 
 namespace cuda_warp::lsp {
 
-/// One keyword that is supplied can let clang see the next that is missing.
-static constexpr unsigned MaxBuilds = 4;
-
 static std::unique_ptr<llvm::MemoryBuffer>
 readMain(const CompilerInvocation &Invocation, const FileSystemRef &Files) {
   auto Main =
@@ -102,7 +99,7 @@ void Preamble::build(const CompilerInvocation &Invocation,
     if (Result)
       Built.emplace(std::move(*Result));
     Learned = Notes->Learned;
-  } while (!Learned.Found.empty() && ++Builds < MaxBuilds);
+  } while (!Learned.Found.empty() && ++Builds < MaxParses);
 }
 
 /// A fatal error changes how the rest of the unit is parsed.

@@ -1,9 +1,9 @@
 #include "tools/nvcc/Database.h"
+#include "tools/Json.h"
 #include "tools/nvcc/Translate.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -40,22 +40,6 @@ static void dropSubcommands(std::vector<CompileCommand> &Commands) {
   });
 }
 
-/// A database has three levels. LLVM's JSON parser recurses without a limit.
-static bool isNestedTooDeeply(StringRef Text) {
-  int Depth = 0;
-  bool InString = false;
-  for (size_t I = 0; I < Text.size(); ++I) {
-    InString ^= Text[I] == '"';
-    if (InString)
-      I += Text[I] == '\\';
-    else if (StringRef("[{").contains(Text[I]) && ++Depth > 32)
-      return true;
-    else
-      Depth -= StringRef("]}").contains(Text[I]);
-  }
-  return false;
-}
-
 static Expected<std::vector<CompileCommand>> readCommands(StringRef Path) {
   auto Buffer = MemoryBuffer::getFile(Path);
   if (!Buffer)
@@ -68,11 +52,7 @@ static Expected<std::vector<CompileCommand>> readCommands(StringRef Path) {
     return createStringError("'" + Path + "' is empty");
   // Clang's reader is a YAML parser, which accepts a file that was cut short.
   std::string Problem;
-  if (isNestedTooDeeply(Text))
-    Problem = "it is nested too deeply";
-  else if (Error Bad = json::parse(json::isUTF8(Text) ? Text.str()
-                                                      : json::fixUTF8(Text))
-                           .takeError())
+  if (Error Bad = parseJson(validUtf8(Text)).takeError())
     Problem = toString(std::move(Bad));
   else if (auto Parsed = JSONCompilationDatabase::loadFromBuffer(
                Text, Problem, JSONCommandLineSyntax::Gnu))

@@ -11,9 +11,6 @@ using namespace clang::tidy;
 namespace cuda_warp {
 namespace {
 
-/// One keyword that is supplied can let clang see the next that is missing.
-constexpr unsigned MaxParses = 4;
-
 /// The checks, with a diagnostics engine of their own: the compiler's goes
 /// silent after a fatal error.
 class Checks {
