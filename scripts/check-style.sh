@@ -7,7 +7,7 @@ cd "$root"
 # shellcheck source=scripts/setup.sh
 source scripts/setup.sh
 need_packages clang-format-22 git shellcheck
-need_conda python-lint ruff mypy
+need_conda python-lint ruff=0.16 mypy=2.3
 
 only=("$@")
 # Prints the files whose path matches the regular expression $1.
@@ -17,8 +17,8 @@ files() {
 tidy=(clang-tidy-22 --quiet --load=build/lib/libown-code-only.so)
 each() { xargs --no-run-if-empty --delimiter='\n' "$@"; }
 
-# The lit inputs are faulty on purpose, and their layout is part of the test.
-files '\.(h|cpp|cuh|cu)$' | { grep -v '^test/lit/' || true; } |
+# The linter's inputs are faulty on purpose, and their layout is part of the test.
+files '\.(h|cpp|cuh|cu)$' | { grep -Ev '^test/(lit|driver/inputs)/' || true; } |
   each clang-format-22 --dry-run --Werror
 files '^(dev|\.ci/run|.*\.sh)$' | each shellcheck --external-sources
 files '\.py$' | each "$deps/python-lint/bin/ruff" check --quiet

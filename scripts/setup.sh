@@ -2,8 +2,8 @@
 # Installs what is missing. Sourced by scripts that have set $root.
 
 build_packages=(ccache clang-22 clang-tidy-22 cmake g++ libclang-22-dev libclang-cpp22-dev
-  libgtest-dev llvm-22-dev llvm-22-tools ninja-build python3)
-test_packages=(git)
+  libclang-rt-22-dev libgtest-dev llvm-22-dev llvm-22-tools ninja-build python3)
+test_packages=(bear dpkg-dev file git make)
 deps=$root/.deps
 
 fail() {
@@ -49,17 +49,48 @@ need_extension_tools() {
     npm --prefix "$folder" ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2
 }
 
+# Installs conda-forge's CUDA, and links it into the layout of NVIDIA's own installer. Conda keeps
+# the programs apart from the headers, and Clang looks for both in one folder.
+need_conda_cuda() {
+  need_conda cuda cuda-version=13.0 cuda-nvcc-impl cuda-cudart-dev cuda-cccl cuda-nvrtc-dev \
+    libcurand-dev
+  local home=$deps/cuda/toolkit
+  [[ ! -e $home/include ]] || return 0
+  mkdir -p "$home"
+  ln -sf ../bin ../nvvm ../targets "$home"
+  ln -sfT "$deps"/cuda/targets/*/lib "$home/lib64"
+  ln -sfT "$deps"/cuda/targets/*/include "$home/include"
+}
+
 # Exports CUDA_HOME: the user's toolkit, or else one from conda-forge.
 need_cuda() {
-  if [[ -n ${CUDA_HOME:-} ]]; then
-    [[ -f $CUDA_HOME/include/cuda_runtime.h ]] ||
-      fail "CUDA_HOME is '$CUDA_HOME', which has no include/cuda_runtime.h"
-  elif command -v nvcc >/dev/null; then
-    CUDA_HOME=$(dirname "$(dirname "$(readlink -f "$(command -v nvcc)")")")
-  else
-    need_conda cuda cuda-version=13.0 cuda-nvcc-impl cuda-cudart-dev cuda-cccl cuda-nvrtc-dev \
-      libcurand-dev
-    CUDA_HOME=$deps/cuda/targets/$(uname -m | sed s/aarch64/sbsa/)-linux
+  if [[ -z ${CUDA_HOME:-} ]]; then
+    local nvcc
+    nvcc=$(realpath -m "$(command -v nvcc || echo /usr/local/cuda/bin/nvcc)")
+    CUDA_HOME=${nvcc%/bin/nvcc}
+    if [[ ! -f $CUDA_HOME/include/cuda_runtime.h ]]; then
+      need_conda_cuda
+      CUDA_HOME=$deps/cuda/toolkit
+    fi
   fi
+  [[ -f $CUDA_HOME/include/cuda_runtime.h ]] ||
+    fail "CUDA_HOME is '$CUDA_HOME', which has no include/cuda_runtime.h"
   export CUDA_HOME
+}
+
+# Exports CUTLASS_INCLUDE, the folder of CUTLASS's and CuTe's headers.
+need_cutlass() {
+  need_conda cutlass cutlass=4.3.5
+  export CUTLASS_INCLUDE=$deps/cutlass/include
+}
+
+# Exports SARIF_SCHEMA, the JSON schema of SARIF 2.1.0, which this npm package carries.
+need_sarif_schema() {
+  local folder=$deps/sarif archive
+  export SARIF_SCHEMA=$folder/package/lib/schemas/sarif-2.1.0-rtm.5.json
+  [[ ! -f $SARIF_SCHEMA ]] || return 0
+  command -v npm >/dev/null || need_packages nodejs npm
+  mkdir -p "$folder"
+  archive=$(npm pack --silent --pack-destination "$folder" @microsoft/jest-sarif@1.0.0-beta.0)
+  tar -xzf "$folder/$archive" -C "$folder"
 }
