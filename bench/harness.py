@@ -1,0 +1,66 @@
+"""What the benchmarks share: a scratch folder, timed commands and the table of results."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+ARCH = ["--", "-arch=sm_100a"]
+
+
+@dataclass
+class Usage:
+    seconds: float
+    kilobytes: int
+    output: str
+
+
+def measure(*words: object) -> Usage:
+    start = time.perf_counter()
+    command = list(map(str, words))
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as child:
+        assert child.stdout
+        output = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+    # A run that stopped early would look fast.
+    if os.WIFSIGNALED(status) or "cuda-warp-unanalyzed]" in output or "fatal error: " in output:
+        sys.exit(f"{words[0]} did not get through its input:\n{output}")
+    return Usage(time.perf_counter() - start, usage.ru_maxrss, output)
+
+
+class Bench:
+    def __init__(self, build: Path, folder: Path, repeats: int) -> None:
+        self.linter = build / "bin" / "cuda-warp-lint"
+        self.plugin = build / "lib" / "libCudaWarpTidy.so"
+        self.folder = folder
+        self.repeats = range(repeats)
+        self.missed = False
+
+    def report(self, name: str, measured: float, base: float, unit: str, target: float, at_least: bool = False) -> None:
+        ratio = measured / base
+        met = ratio >= target if at_least else ratio <= target
+        self.missed |= not met
+        goal = f"{'>=' if at_least else '<='} {target}"
+        print(f"{name:40} {ratio:7.3f}  {goal:8} {'met' if met else 'MISSED':7}"
+              f"{measured:.4g} {unit} / {base:.4g} {unit}", flush=True)
+
+    def write(self, name: str, text: str) -> Path:
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text)
+        return path
+
+    def translate(self, *words: object) -> list[list[str]]:
+        """Clang's commands for these arguments of the linter. They also serve tidy() from now on."""
+        database = self.folder / "clang" / "compile_commands.json"
+        subprocess.run([self.linter, f"--emit-compile-commands={database}", "--config={}", *map(str, words)],
+                       check=True, capture_output=True)
+        return [entry["arguments"] for entry in json.loads(database.read_text())]
+
+    def tidy(self, checks: str, *words: object) -> Usage:
+        return measure("clang-tidy-22", f"--load={self.plugin}", "-p", self.folder / "clang",
+                       "--config={}", f"-checks=-*,{checks}", *words)

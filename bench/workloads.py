@@ -1,0 +1,122 @@
+"""The CUDA sources that the benchmarks lint."""
+
+ALLOC = r"""__device__ inline void alloc() {
+  asm volatile("tcgen05.alloc.cta_group::1.sync.aligned.shared::cta.b32 [%0], 32;" ::"r"(0));
+}
+"""
+
+# What ordinary units include, from next to nothing up to libcu++.
+INCLUDES = [
+    ["cstdio"],
+    ["cstdio", "cstdlib", "cuda_runtime.h"],
+    ["iostream", "vector"],
+    ["cuda_fp16.h", "mma.h", "cstdio"],
+    ["algorithm", "string", "vector", "cuda_runtime.h"],
+    ["cooperative_groups.h", "cstdio"],
+    ["cuda/barrier", "iostream"],
+    ["cuda_bf16.h", "cstdint"],
+]
+
+
+def reduction(name: str) -> str:
+    """A block-wide sum in tiles, as most projects have one."""
+    return f"""
+__global__ void {name}(const float *input, float *output, int count) {{
+  __shared__ float partial[32];
+  const int thread = threadIdx.x + blockDim.x * threadIdx.y;
+  const int threads = blockDim.x * blockDim.y;
+  float sum = 0;
+  for (int index = blockIdx.x * threads + thread; index < count; index += gridDim.x * threads)
+    sum += input[index];
+  for (int step = 16; step > 0; step /= 2)
+    sum += __shfl_xor_sync(0xffffffffu, sum, step);
+  if (thread % 32 == 0)
+    partial[thread / 32] = sum;
+  __syncthreads();
+  if (thread < 32) {{
+    sum = thread < threads / 32 ? partial[thread] : 0;
+    for (int step = 16; step > 0; step /= 2)
+      sum += __shfl_xor_sync(0xffffffffu, sum, step);
+    if (thread == 0)
+      atomicAdd(output, sum);
+  }}
+}}
+void run_{name}(const float *input, float *output, int count) {{
+  {name}<<<(count + 255) / 256, dim3(32, 8)>>>(input, output, count);
+}}
+"""
+
+
+def ordinary_unit(number: int) -> str:
+    """Three correct kernels and a faulty one."""
+    return (
+        "".join(f"#include <{name}>\n" for name in INCLUDES[number % len(INCLUDES)])
+        + "".join(reduction(f"sum{number}_{copy}") for copy in range(3))
+        + ALLOC
+        + f"__global__ void faulty{number}() {{ if (threadIdx.x / 32 == 0) alloc(); }}\n"
+        + f"void run{number}() {{ faulty{number}<<<1, dim3(32, 4)>>>(); }}\n"
+    )
+
+
+def many_kernels(count: int) -> str:
+    return "".join(reduction(f"sum{number}") for number in range(count))
+
+
+def many_launches(count: int) -> str:
+    """No two have the same arguments."""
+    launches = "".join(f"  sum<<<1, dim3(32, 8)>>>(in, out, {n + 1});\n" for n in range(count))
+    return reduction("sum") + f"void run_all(float *in, float *out) {{\n{launches}}}\n"
+
+
+def deep_calls(depth: int) -> str:
+    """Fifty kernels, so that even the shallow case takes long enough to time."""
+    text = ALLOC + "__device__ void level0(int warp) { if (warp == 0) alloc(); }\n"
+    for level in range(1, depth):
+        text += f"__device__ void level{level}(int warp) {{ level{level - 1}(warp ^ 1); }}\n"
+    for copy in range(50):
+        text += f"__global__ void deep{copy}() {{ level{depth - 1}(threadIdx.x / 32); }}\n"
+        text += f"void run{copy}() {{ deep{copy}<<<1, 256>>>(); }}\n"
+    return text
+
+
+STAGE = """\
+  {
+    const int index = STAGE * 128 + thread;
+    if (thread == 0) {
+      cuda::ptx::cp_async_bulk(cuda::ptx::space_cluster, cuda::ptx::space_global, tile,
+                               input + STAGE * 128, sizeof(tile),
+                               cuda::device::barrier_native_handle(ready));
+      cuda::device::barrier_expect_tx(ready, sizeof(tile));
+    }
+    ready.arrive_and_wait();
+    float sum = tile[thread] * scale;
+    for (int step = 16; step > 0; step /= 2)
+      sum += __shfl_xor_sync(0xffffffffu, sum, step);
+    if (index < count)
+      output[index] = sum;
+    __syncthreads();
+  }
+"""
+
+
+def edited_kernel(edit: int) -> str:
+    """About 300 lines. No two edits are alike, and every other one is faulty."""
+    stages = "".join(STAGE.replace("STAGE", str(stage)) for stage in range(18))
+    return f"""\
+#include <cuda/barrier>
+#include <cuda/ptx>
+
+__global__ void pipeline(const float *input, float *output, int count) {{
+  __shared__ alignas(16) float tile[128];
+  __shared__ cuda::barrier<cuda::thread_scope_block> ready;
+  const int thread = threadIdx.x + blockDim.x * threadIdx.y;
+  const float scale = {edit}.0f;
+  if ({"threadIdx.x" if edit % 2 else "thread"} == 0)
+    init(&ready, 128);
+  __syncthreads();
+{stages}}}
+
+void run(const float *input, float *output, int count) {{
+  pipeline<<<1, dim3(32, 4)>>>(input, output, count);
+}}
+"""
