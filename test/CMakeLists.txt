@@ -1,7 +1,13 @@
 add_subdirectory(differential)
+add_subdirectory(fuzz)
 add_subdirectory(headers)
 add_subdirectory(lit)
 add_subdirectory(unit)
+
+foreach(suite driver integration)
+  add_test(NAME ${suite} COMMAND ./pytest.sh ${suite} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT CUDA_WARP_BUILD=${PROJECT_BINARY_DIR})
+endforeach()
 
 set(precompiled cuda_warp_tools_precompiled)
 add_library(own-code-only MODULE ../scripts/OwnCodeOnly.cpp)

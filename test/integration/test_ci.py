@@ -1,0 +1,134 @@
+"""Changed lines, the action, the hook, and the plugin under LLVM's scripts."""
+
+import os
+import re
+import shutil
+
+import pytest
+import yaml
+from support import (
+    ALLOC,
+    ARCH,
+    CORRECT,
+    FAULTY,
+    GUARD,
+    KERNEL,
+    LAUNCH,
+    ROOT,
+    commit_all,
+    database,
+    git,
+    lint,
+    run,
+    write,
+)
+
+OLD_FAULT = FAULTY + "\nint unrelated;\n"
+ONE_WARP = FAULTY.replace("dim3(32, 4)", "32")
+EARLY_EXIT = FAULTY.replace("  if (", "  if (threadIdx.y) return;\n  if (")
+
+
+@pytest.mark.parametrize("before, after, status", [
+    (OLD_FAULT, OLD_FAULT, 0),
+    (OLD_FAULT, "/*\n++ other.cu\n@@ -1 +1,99 @@\n*/\n" + OLD_FAULT.replace("unrelated", "renamed"), 0),
+    (CORRECT, FAULTY, 1),
+    (ONE_WARP, FAULTY, 1),
+    (EARLY_EXIT, FAULTY, 1),
+    ('#include "absent.h"\n' + CORRECT, '#include "absent.h"\n' + CORRECT + "int more;\n", 2),
+], ids=["nothing", "elsewhere", "guard", "launch", "deletion", "unanalysed"])
+def test_only_changed_lines_fail(folder, before, after, status):
+    path = write(folder / 'src/é "k".cu', before)
+    commit_all()
+    git("config", "diff.interHunkContext", "50")
+    write(path, after)
+    printed = lint("--diff-base=main", path.name, *ARCH, status=status, cwd=path.parent).out
+    assert ("warning:" in printed) == (status != 0)
+
+
+def test_a_branch_answers_for_its_own_changes(folder):
+    write(folder / "old.cu", FAULTY)
+    commit_all()
+    git("branch", "topic")
+    write(folder / "old.cu", CORRECT)
+    commit_all()
+    git("checkout", "--quiet", "topic")
+    git("mv", "old.cu", "moved.cu")
+    write(folder / "untracked.cu", FAULTY)
+    result = lint("--diff-base=main", "--fix", ".", *ARCH, status=1)
+    assert re.findall(r"(\w+\.cu):.* warning:", result.out) == ["untracked.cu"]
+    assert "1 finding outside the changed lines" in result.err
+    assert (folder / "moved.cu").read_text() == FAULTY
+
+
+def test_a_unit_with_no_result_is_never_left_out(folder):
+    write(folder / "k.cu", CORRECT + "#pragma clang __debug crash\n")
+    commit_all()
+    assert "is not analysed" in lint("--diff-base=main", "k.cu", *ARCH, status=2).out
+
+
+def test_a_bad_base_is_named(folder):
+    path = write(folder / "k.cu", FAULTY)
+    assert "not a git repository" in lint("--diff-base=main", path, status=2).err
+    commit_all()
+    assert "origin/absent" in lint("--diff-base=origin/absent", path, status=2).err
+
+
+def run_action(status, **given):
+    """Runs the action's step as GitHub's runner does."""
+    action = yaml.safe_load((ROOT / "action.yml").read_text())
+    inputs = {name: given.get(name.replace("-", "_"), entry["default"]) for name, entry in action["inputs"].items()}
+    (step,) = action["runs"]["steps"]
+    variables = {name: inputs[re.fullmatch(r"\$\{\{ inputs\.(.*) }}", value)[1]] for name, value in step["env"].items()}
+    environment = {**os.environ, **variables, "GITHUB_ACTION_PATH": str(ROOT)}
+    return run("bash", "-eo", "pipefail", "-c", step["run"], env=environment, status=status).out
+
+
+def test_the_action(folder):
+    database([write(folder / "k.cu", FAULTY)])
+    commit_all()
+    printed = run_action(1, program="cuda-warp-lint", sarif_file="my $(file).sarif",
+                         arguments="--config={WarningsAsErrors: '*'}\n-j1\n")
+    assert printed.startswith("::error file=k.cu,line=5,")
+    assert '"ruleId": "cuda-warp-linear"' in (folder / "my $(file).sarif").read_text()
+    assert run_action(0, program="cuda-warp-lint", diff_base="HEAD") == ""
+
+
+def test_the_workflows_pass_actionlint(folder):
+    (example,) = re.findall(r"```yaml\n(name:.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
+    # As a local action, its metadata and the example's inputs are checked too.
+    write(folder / ".github/workflows/example.yml", re.sub(r"OWNER/cuda-warp-lint@\S+", "./", example))
+    shutil.copytree(ROOT / ".github", folder / ".github", dirs_exist_ok=True)
+    shutil.copy(ROOT / "action.yml", folder)
+    commit_all()
+    assert "Found 0 errors in 2 files" in run("actionlint", "-verbose").err
+
+
+def test_the_pre_commit_hook(folder):
+    hooks = folder.parent / "hooks"
+    write(hooks / ".pre-commit-hooks.yaml", (ROOT / ".pre-commit-hooks.yaml").read_text())
+    commit_all(cwd=hooks)
+    header = write(folder / "k.cuh", ALLOC + KERNEL)
+    database([write(folder / "k.cu", '#include "k.cuh"\n' + LAUNCH)])
+    commit_all()
+    attempt = ["pre-commit", "try-repo", hooks, "--files", header]
+    assert f"'{GUARD}' selects 4 warps" in run(*attempt, status=1).out
+    write(header, CORRECT.replace(LAUNCH, ""))
+    assert "Passed" in run(*attempt).out
+
+
+def test_the_plugin_under_llvms_scripts(folder):
+    path = write(folder / "k.cu", CORRECT)
+    database([path])
+    commit_all()
+    write(path, FAULTY)
+    lint("-p", "build", "--emit-compile-commands=clang")
+    plugin = lint("--print-plugin-path").out.rstrip("\n")
+    options = ["-load", plugin, "-checks=-*,cuda-warp-*", "-clang-tidy-binary", "clang-tidy-22"]
+    finding = f"k.cu:5:7: warning: '{GUARD}' selects 4 warps"
+    assert finding in run("run-clang-tidy-22", "-p", "clang", *options).out
+
+    diff = ["clang-tidy-diff-22.py", "-p1", "-path", "clang", "-iregex", r".*\.cuh?", *options]
+    assert finding in run(*diff, input=git("diff", "-U0").out).out
+    commit_all()
+    write(path, OLD_FAULT)
+    assert finding not in run(*diff, input=git("diff", "-U0").out).out
