@@ -52,6 +52,11 @@ private:
   /// With run-time extents, a fault has to show in every stand-in shape.
   void keepCommonFaults(const Launch &L, ArrayRef<BlockShape> OtherShapes,
                         SmallVector<const Breach *> &Breaches) {
+    // A table of block sizes often goes on below a warp, to no purpose.
+    if (L.IsOneOfMany && L.Source.Given.isExact())
+      llvm::erase_if(Breaches, [](const Breach *B) {
+        return B->What.Kind == FaultKind::AbsentLaneRead;
+      });
     if (!L.Source.Given.isExact())
       llvm::erase_if(Breaches, [&](const Breach *B) {
         return llvm::is_contained({FaultKind::BarrierCount,

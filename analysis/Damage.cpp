@@ -68,8 +68,6 @@ const ParseFacts::Error *DamageMap::errorIn(const FunctionDecl *Function,
                                             bool CountsInstantiations) const {
   SourceRange Range = Function->getSourceRange();
   for (const ParseFacts::Error &Error : Facts.Errors) {
-    if (!CountsInstantiations && Error.KeepsCode)
-      continue;
     auto IsInside = [&](SourceLocation Loc) { return contains(Range, Loc); };
     if (IsInside(Error.Loc) ||
         (CountsInstantiations && llvm::any_of(Error.InstantiatedAt, IsInside)))
@@ -133,8 +131,9 @@ std::optional<Gap> DamageMap::in(const FunctionDecl *Function,
 }
 
 std::optional<Gap> DamageMap::fatalError() const {
+  // After an unclosed bracket, the parser may skip the rest of the file.
   for (const ParseFacts::Error &Error : Facts.Errors)
-    if (Error.IsFatal)
+    if (Error.IsFatal || Error.Message == "expected '}'")
       return Gap{GapKind::CompileError, Error.Loc, "", Error.Message,
                  Error.Loc};
   return std::nullopt;

@@ -46,8 +46,6 @@ struct ParseFacts {
     std::string Message;
     /// A fatal error, such as a missing header, ends template instantiation.
     bool IsFatal = false;
-    /// The faulty code is in the AST all the same.
-    bool KeepsCode = false;
     /// Where the templates that hold the error were instantiated from.
     std::vector<clang::SourceLocation> InstantiatedAt;
   };

@@ -25,7 +25,8 @@ llvm::StringRef checkName(CheckKind Kind) {
   return Checks[static_cast<unsigned>(Kind)].Name;
 }
 
-void registerChecks(ClangTidyCheckFactories &Factories, AnalysisHooks Hooks) {
+void registerChecks(ClangTidyCheckFactories &Factories,
+                    const AnalysisHooks &Hooks) {
   // The checks of one unit live and die together, and the analysis with them.
   auto Current = std::make_shared<std::weak_ptr<SharedAnalysis>>();
   for (const CheckInfo &Info : Checks)

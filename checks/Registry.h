@@ -32,7 +32,7 @@ struct AnalysisHooks {
 /// one analysis, so use one set of factories per thread. They match only the
 /// TranslationUnitDecl: an embedder need not traverse the AST.
 void registerChecks(clang::tidy::ClangTidyCheckFactories &Factories,
-                    AnalysisHooks Hooks = {});
+                    const AnalysisHooks &Hooks = {});
 
 } // namespace cuda_warp
 

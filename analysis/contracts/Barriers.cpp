@@ -157,6 +157,15 @@ void Judge::judgeNamedBarriers() {
     uint64_t Count = Key.second, Total = Barrier.Warps.size();
     if (Count == Total)
       continue;
+    // Arrivals that fall short matter only if some thread waits on the barrier.
+    if (!Barrier.FirstWait && Total < Count)
+      for (auto &[OtherKey, Other] : Barriers)
+        if (OtherKey.first == Key.first && Other.FirstWait &&
+            !Other.Warps.intersects(Barrier.Warps)) {
+          Barrier.FirstWait = Barrier.Uses[0];
+          Barrier.Uses.push_back(Other.FirstWait);
+          break;
+        }
     // Groups that share a barrier need something else to make them take turns.
     bool MayTakeTurns =
         HasOtherOrder || any_of(Barriers, [&](const auto &Other) {

@@ -131,7 +131,7 @@ Verdict Judge::judgeMask(const Event &E) {
 /// Reading an absent lane is the shuffle's fault, once the value is used.
 void Judge::judgeUndefinedUse(const Event &E) {
   const UndefinedLanes &Undefined = *E.Operands[0].Undefined;
-  auto Shuffle = Sites.find(Undefined.Shuffle);
+  auto *Shuffle = Sites.find(Undefined.Shuffle);
   if (Shuffle == Sites.end() || Shuffle->second.isFaulty())
     return;
   Verdict Use = overOutcomes(E.Active, Never, [&](const Arrivals &A, Cond) {
@@ -145,7 +145,9 @@ void Judge::judgeUndefinedUse(const Event &E) {
                             A.example() & Undefined.Threads},
                            E.Site);
   });
-  if (Use.Status == SiteStatus::Undecided)
+  // A ladder under a ballot's mask is NVIDIA's own idiom for a ragged warp.
+  bool IsUnderBallot = Shuffle->second.Worst->Operands[0].From & Exchanged;
+  if (Use.Status == SiteStatus::Undecided || (Use.isFaulty() && IsUnderBallot))
     Use = Verdict::open("a value from an absent lane may be used");
   worsen(Undefined.Shuffle, *Shuffle->second.Worst, Use);
 }

@@ -26,6 +26,9 @@ struct Mbarrier {
   bool HasHiddenArrivals = false;
   /// Whether any phase may: then nothing is proved.
   bool HasOtherSources = false;
+  /// Whether a site that was never seen to hit a known barrier may hit it.
+  bool HasUnplacedSources = false;
+  bool IsAwaited = false;
   /// The first execution of each site that arrives.
   SmallMapVector<const CallPath *, std::pair<const Event *, Tally>, 2> Sides;
 };
@@ -40,6 +43,11 @@ public:
     for (const Event &E : M.Log.Events)
       if (E.Op->Does == Role::InitBarrier)
         initialize(E);
+    for (const Event &E : M.Log.Events)
+      if (E.Loop && E.Op->Does == Role::WaitOnBarrier)
+        LastWaitInLoop[E.Loop] = &E;
+      else if (E.Loop && E.Op->Does == Role::Arrive)
+        noteRelease(E);
     for (const Event &E : M.Log.Events)
       step(E);
     for (const auto &[Where, Barrier] : Barriers)
@@ -126,9 +134,36 @@ private:
       bool IsLaterRound = Counted.contains(E.Site);
       Barrier.HasHiddenArrivals |=
           !IsLaterRound || !Threads.isSubsetOf(Barrier.Blocked);
+      Barrier.HasUnplacedSources |= !IsLaterRound;
       Barrier.HasOtherSources |=
           !IsLaterRound && (!Base || Offset == std::get<2>(Own));
     }
+  }
+
+  /// Notes whether \p E follows a wait of its warps in the same iteration, as
+  /// the release of a pipeline's stage does.
+  void noteRelease(const Event &E) {
+    auto Wait = LastWaitInLoop.find(E.Loop);
+    if (Wait != LastWaitInLoop.end() &&
+        M.Conds.possible(E.Active).roundedUpTo(WarpSize).isSubsetOf(
+            M.Conds.possible(Wait->second->Active)))
+      Releases.insert(E.Site);
+  }
+
+  /// A pipeline's barrier whose count is the threads of the warps that release
+  /// it, though only one lane of each does.
+  bool isCountedInThreads(const Mbarrier &Barrier) {
+    uint64_t Warps = 0;
+    for (const auto &[Site, Side] : Barrier.Sides) {
+      const Tally &Arrivals = Side.second;
+      if (!Releases.contains(Site) || Arrivals.Least != Arrivals.Most ||
+          Arrivals.Most != Arrivals.Example.warpCount())
+        return false;
+      Warps += Arrivals.Most;
+    }
+    return Barrier.IsAwaited && !Barrier.HasOtherSources &&
+           !Barrier.HasUnplacedSources && Barrier.Count == Warps * WarpSize &&
+           Barrier.FirstPhaseMost < Barrier.Count;
   }
 
   void arrive(const Event &E, Mbarrier &Barrier, const ThreadSet &Threads) {
@@ -163,19 +198,25 @@ private:
       Excess.push_back({&Barrier, &E, Here});
   }
 
+  void await(const Event &E, Mbarrier &Barrier, const ThreadSet &Threads) {
+    Barrier.IsAwaited = true;
+    if (waitsForFirstPhase(E))
+      Barrier.Blocked |= Threads;
+  }
+
   void step(const Event &E) {
     Role Does = E.Op->Does;
     bool Arrives = Does == Role::Arrive || Does == Role::Commit ||
                    Does == Role::ArriveUncounted;
     if (Arrives || Does == Role::WaitOnBarrier)
       for (const auto &[Where, Threads] : targetsOf(E)) {
-        auto Found = Barriers.find(Where);
+        auto *Found = Barriers.find(Where);
         if (Arrives && Found == Barriers.end())
           strayArrival(E, Where, Threads);
         else if (Arrives)
           arrive(E, Found->second, Threads);
-        else if (Found != Barriers.end() && waitsForFirstPhase(E))
-          Found->second.Blocked |= Threads;
+        else if (Found != Barriers.end())
+          await(E, Found->second, Threads);
       }
     MayTakeTurns |= Does == Role::WaitOnBarrier ||
                     E.Op->Rule == Contract::NamedBarrier || Does == Role::Spin;
@@ -198,6 +239,8 @@ private:
         Excess, [&](const Overflow &Over) { return Over.Barrier == &Barrier; });
     if (Barrier.Count && TooMany != Excess.end()) {
       Break(*TooMany->At, TooMany->Arrivals, TooMany->Arrivals.Least);
+    } else if (SeesAll && isCountedInThreads(Barrier)) {
+      Break(*First, FirstTally, Barrier.Count / WarpSize);
     } else if (Barrier.Count && SeesAll && !Barrier.HasHiddenArrivals &&
                !Barrier.Blocked.empty()) {
       uint64_t Most = Barrier.FirstPhaseMost;
@@ -236,7 +279,8 @@ private:
   Reporter Report;
   MapVector<Address, Mbarrier> Barriers;
   SmallVector<Overflow, 0> Excess;
-  DenseSet<const CallPath *> Counted;
+  DenseSet<const CallPath *> Counted, Releases;
+  DenseMap<unsigned, const Event *> LastWaitInLoop;
   DenseSet<std::tuple<const CallPath *, Cond, const Object *, int64_t>> Strays;
   /// Whether threads have waited for one another by now, other than all at
   /// once.

@@ -27,6 +27,13 @@ const CXXDestructorDecl *destructorOf(QualType Type) {
   return Class->getDestructor();
 }
 
+/// The runtime's headers give some of its calls a device body that only fails.
+static bool isRuntimeStub(const FunctionDecl *Function) {
+  return Function->getIdentifier() && Function->getName().starts_with("cuda") &&
+         Function->hasAttr<CUDADeviceAttr>() &&
+         !Function->hasAttr<CUDAHostAttr>() && !isUserCode(Function);
+}
+
 FunctionInfo &CallGraph::node(const FunctionDecl *Function) {
   FunctionInfo *&Slot = Infos[Function->getCanonicalDecl()];
   if (Slot)
@@ -40,7 +47,8 @@ FunctionInfo &CallGraph::node(const FunctionDecl *Function) {
                     Wrapper.Rule});
   if (!Info.Wrapper)
     Info.Model = findIntrinsic(Function);
-  if (!Info.Wrapper && !Info.Model && !isLibraryAlgorithm(Function)) {
+  if (!Info.Wrapper && !Info.Model && !isLibraryAlgorithm(Function) &&
+      !isRuntimeStub(Function)) {
     const FunctionDecl *Definition = nullptr;
     Info.Body = Function->getBody(Definition);
     Info.Decl = Info.Body ? Definition : Function;

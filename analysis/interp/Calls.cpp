@@ -90,7 +90,8 @@ Value Evaluator::evaluateCall(const CallExpr *E, const Value *Target) {
   Cond Before = M.Active, After = Never;
   Value Result;
   for (auto [When, Address] : Options ? Options->Arms : ArrayRef(Only)) {
-    if ((M.Active = M.Conds.both(Before, When)) == Never)
+    M.Active = M.Conds.both(Before, When);
+    if (M.Active == Never)
       continue;
     const Object *Base = baseOf(Address);
     Callee = Base && Base->Kind == Object::Function

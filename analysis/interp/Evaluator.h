@@ -50,6 +50,8 @@ public:
                       const Value &Block, llvm::ArrayRef<Value> Arguments) = 0;
   virtual void launch(const clang::CallExpr *At, const Intrinsic &Function,
                       llvm::ArrayRef<Value> Arguments) = 0;
+  /// How many different kernels have been launched so far.
+  virtual size_t kernelsSeen() const = 0;
 };
 
 class Evaluator {

@@ -144,7 +144,7 @@ void Evaluator::iterateAtOnce(const LoopParts &Loop, Memory::Changes Changed) {
 void Evaluator::executeLoop(const LoopParts &Loop) {
   const Cond Before = M.Active;
   const Guard *Outside = M.Guards;
-  const uint64_t Start = M.T.Steps;
+  uint64_t Start = M.T.Steps;
   const size_t Events = M.Log.Events.size();
   const uint64_t IndexTests = M.IndexTests;
   bool IsTelling = false;
@@ -152,6 +152,7 @@ void Evaluator::executeLoop(const LoopParts &Loop) {
   for (unsigned Count = 1; !Halted && M.Active != Never; ++Count) {
     Cond Head = M.Active;
     const Guard *Guards = M.Guards;
+    size_t Kernels = Host ? Host->kernelsSeen() : 0;
     Memory::Changes Changed;
     bool IsCounted;
     {
@@ -163,6 +164,9 @@ void Evaluator::executeLoop(const LoopParts &Loop) {
       break;
     if (M.Active == Head)
       M.Guards = Guards;
+    // A walk for all iterations would lose which kernels they launch.
+    if (Host && Host->kernelsSeen() != Kernels)
+      Start = M.T.Steps;
     IsTelling = IsTelling ||
                 llvm::any_of(ArrayRef(M.Log.Events).drop_front(Events),
                              [&](const Event &E) {

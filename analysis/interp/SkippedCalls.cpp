@@ -26,8 +26,9 @@ std::optional<int64_t> Evaluator::soleConstantOf(const Call &C) {
     Value Number = Parameter->getType()->isReferenceType()
                        ? M.Mem.load({Argument, Types.bitsOf(Type)})
                        : Argument;
+    Sole = constantOf(Number.T);
     // Provenance has to travel through the call.
-    if (Number.From || Number.Undefined || !(Sole = constantOf(Number.T)))
+    if (!Sole || Number.From || Number.Undefined)
       return std::nullopt;
   }
   return Sole;

@@ -8,7 +8,7 @@ using namespace clang;
 namespace cuda_warp {
 
 /// A larger constant table is treated as unknown memory.
-static constexpr uint64_t MaxConstantBits = 8 * 8192;
+static constexpr uint64_t MaxConstantBits = 65'536;
 
 /// The address of \p Variable, or with null the `this` that the source means.
 /// Gives no term for a variable that the current lambda does not capture.
@@ -203,6 +203,7 @@ Value Evaluator::load(const Place &From, QualType Type) {
 void Evaluator::store(const Place &To, const Value &Content, const Expr *At) {
   if (M.Mem.store(To, Content) || M.Setting.IsHost)
     return;
+  M.mark(WorkMark);
   const Object *Base = baseOf(To.Address.T);
   bool IsShared = Base && Base->Kind == Object::Shared;
   if (IsShared && !M.Setting.Shape.isFlat() &&

@@ -24,6 +24,9 @@ struct Launch {
   /// For each axis, the powers of two that tests in the host code rule out,
   /// or-ed together.
   std::array<unsigned, 3> Excluded{};
+  /// Whether the shape is only one value that a run-time extent can take, as in
+  /// a case of `switch (threads)`.
+  bool IsOneOfMany = false;
 };
 
 /// The shapes to judge a launch with: its own if that is exact, and otherwise a

@@ -77,6 +77,8 @@ void LaunchReader::readOne(const CallExpr *At, ArrayRef<const Term *> Parts,
   Given = {readExtent(Extents[0], L.Excluded[0]),
            readExtent(Extents[1], L.Excluded[1]),
            readExtent(Extents[2], L.Excluded[2])};
+  L.IsOneOfMany =
+      IsInRunTimeChoice || !llvm::all_of(Extents, llvm::IsaPred<Known>);
   // No thread runs in a launch that the runtime refuses.
   if (llvm::is_contained(Extents, M.T.constant(0)) ||
       !BlockShape{std::max(Given.X, 1u), std::max(Given.Y, 1u),
@@ -88,6 +90,7 @@ void LaunchReader::readOne(const CallExpr *At, ArrayRef<const Term *> Parts,
       Base && Base->Kind == Object::Function &&
       Base->Decl->hasAttr<CUDAGlobalAttr>()) {
     L.Kernel = &M.U.Graph.infoOf(cast<FunctionDecl>(Base->Decl));
+    Kernels.insert(L.Kernel);
     readArguments(L, Extents, AddressOf);
   } else if (constantOf(Parts[0])) {
     return;
@@ -114,10 +117,17 @@ void LaunchReader::read(const CallExpr *At, const Value &Kernel,
     const auto *Options = dyn_cast<Choice>(Parts[Next]);
     if (!Options)
       return Self(Self, Next + 1);
+    llvm::SaveAndRestore Marked(
+        IsInRunTimeChoice,
+        IsInRunTimeChoice ||
+            (Next && llvm::any_of(Options->Arms, [](Choice::Arm Arm) {
+               return !isa<Known>(Arm.Value);
+             })));
     for (auto [When, Value] : Options->Arms) {
       llvm::SaveAndRestore Narrowed(M.Active, M.Conds.both(M.Active, When));
       llvm::SaveAndRestore Picked(Parts[Next], Value);
-      if (M.Active != Never)
+      // A zero is left over from a failed query, and launches nothing.
+      if (M.Active != Never && constantOf(Value) != 0)
         Self(Self, Next + 1);
     }
   };

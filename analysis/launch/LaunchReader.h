@@ -19,6 +19,7 @@ public:
               const Value &Block, llvm::ArrayRef<Value> Arguments) override;
   void launch(const clang::CallExpr *At, const Intrinsic &Function,
               llvm::ArrayRef<Value> Arguments) override;
+  size_t kernelsSeen() const override { return Kernels.size(); }
 
   std::vector<Launch> Launches;
   /// The open functions that were entered.
@@ -41,6 +42,9 @@ private:
 
   Machine &M;
   const Functions &Open;
+  Functions Kernels;
+  /// Whether the extent at hand is one of the values of a run-time extent.
+  bool IsInRunTimeChoice = false;
 };
 
 } // namespace cuda_warp

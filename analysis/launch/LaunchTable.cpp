@@ -51,7 +51,8 @@ private:
           !New.Source.Given.isExact())
         return;
       if (Old.Source.Given != New.Source.Given ||
-          Old.Excluded != New.Excluded || Old.Extents != New.Extents)
+          Old.Excluded != New.Excluded || Old.Extents != New.Extents ||
+          Old.IsOneOfMany > New.IsOneOfMany)
         continue;
       if (Old.Known == New.Known)
         return;

@@ -137,8 +137,9 @@ static const Known *foldLanes(Machine &M, const Term *Input, const Value &Mask,
                               int64_t Start, Fn Step) {
   const auto *Values = dyn_cast<Known>(Input);
   const auto *Members = dyn_cast<Known>(Mask.T);
-  std::optional<ThreadSet> Here;
-  if (!Values || !Members || !(Here = definiteThreads(M)))
+  std::optional<ThreadSet> Here =
+      Values && Members ? definiteThreads(M) : std::nullopt;
+  if (!Here)
     return nullptr;
   M.T.Steps += M.T.Threads / 2;
   return M.T.perThread([&](unsigned Thread) {

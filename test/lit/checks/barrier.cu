@@ -32,6 +32,8 @@ __global__ void sides_too_small(int *) { if (threadIdx.x < 32) ARRIVE(1, 256); e
 __global__ void sides_too_large(int *) { if (threadIdx.x < 128) ARRIVE(1, 128); else SYNC(1, 128); }
 // CHECK: :[[@LINE+1]]:{{.*}} counts 4 threads, {{.*}} [cuda-warp-barrier]
 __global__ void counted_in_warps(int *) { if (threadIdx.x < 128) SYNC(1, 4); }
+// CHECK: :[[@LINE+1]]:{{.*}} 'bar.arrive' counts 256 threads, {{.*}} add up to 128 {{.*}} [cuda-warp-barrier]
+__global__ void sides_disagree(int *) { if (threadIdx.x < 128) ARRIVE(1, 256); else SYNC(1, 128); }
 __global__ void sides_add_up(int *out) {
   for (int i = 0; i < *out; ++i) if (threadIdx.x < 32) ARRIVE(1, 160); else if (threadIdx.x >= 128) SYNC(1, 160);
 }
@@ -93,7 +95,20 @@ __global__ void pipeline(int *tiles) {
   }
 }
 
+template <int Count> __global__ void released_by_warps(int *tiles) {
+  __shared__ uint64_t full[2], empty[2];
+  if (threadIdx.x < 2) { initialize(full + threadIdx.x, 1); initialize(empty + threadIdx.x, Count); }
+  __syncthreads();
+  for (int t = 0; t < *tiles; ++t) {
+    if (threadIdx.x == 0) { await(empty + t % 2, ~t / 2 & 1); arrive(full + t % 2); }
+    // CHECK: :[[@LINE+1]]:{{.*}} gets 4 arrivals per phase, but its count is 128 [cuda-warp-barrier]
+    if (threadIdx.x >= 128) { await(full + t % 2, t / 2 & 1); if (elected()) arrive(empty + t % 2); }
+  }
+}
+
 void launch(int *out) {
+  for (auto kernel : {sides_disagree, released_by_warps<4>, released_by_warps<8>, released_by_warps<128>})
+    kernel<<<1, 256>>>(out);
   for (auto kernel : {some_threads, one_in_each_arm, others_spin, uneven_loop, others_exit, others_finish, uniform_test,
                       run_time_test, unaligned_in_each_arm, sides_too_small, sides_too_large, counted_in_warps, sides_add_up,
                       one_per_warpgroup, groups_take_turns, threads_arrive, warps_arrive, warps_counted, arrives_twice,

@@ -78,6 +78,23 @@ void launch_by_class() { Launcher()(); }
 KERNEL(run_time_rows)
 void launch_run_time_rows(int rows) { run_time_rows<<<1, dim3(32, rows)>>>(); }
 
+// CHECK: :[[@LINE+1]]:{{.*}} of a 128x2x1 block (taking the run-time x = 128), {{.*}} [cuda-warp-linear]
+KERNEL(by_occupancy)
+void launch_by_occupancy() {
+  int blocks = 0, threads = 0;
+  cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, by_occupancy);
+  by_occupancy<<<blocks, dim3(threads, 2)>>>();
+}
+
+// CHECK: :[[@LINE+1]]:{{.*}} of a 32x16x1 block, {{.*}} [cuda-warp-linear]
+KERNEL(last_of_a_table)
+template <int> __global__ void earlier(int) {}
+void launch_table() {
+  void (*kernels[])(int) = {earlier<0>, earlier<1>, earlier<2>, last_of_a_table};
+  for (auto kernel : kernels)
+    for (int repeat = 0; repeat < 100; ++repeat) kernel<<<1, dim3(32, 16)>>>(repeat);
+}
+
 // CHECK: :[[@LINE+2]]:{{.*}} of a 32x15x1 block, {{.*}} [cuda-warp-linear]
 // CHECK: :[[@LINE+1]]:{{.*}} note: declared with a 32x15x1 block here
 CUDA_WARP_BLOCK_SHAPE(32, 15, 1) KERNEL(annotated)

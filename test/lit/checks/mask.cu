@@ -36,6 +36,26 @@ __global__ void short_warp_scan(int *out) {
   out[threadIdx.x] = sum;
 }
 
+__device__ int ladder(unsigned mask, int value) {
+  for (int step = 16; step; step /= 2) value += __shfl_down_sync(mask, value, step);
+  return value;
+}
+__global__ void ladder_under_ballot(int *out) {
+  unsigned mask = __ballot_sync(~0u, threadIdx.x < 20);
+  if (threadIdx.x < 20) out[threadIdx.x] = ladder(mask, out[threadIdx.x]);
+}
+// CHECK: :[[@LINE+1]]:{{.*}} reads lanes that take no part in it {{.*}} used by lanes 8-15 of warp 0 [cuda-warp-mask]
+__global__ void past_its_half(int *out) { if (threadIdx.x < 16) out[threadIdx.x] = __shfl_down_sync(0xffff, *out, 8); }
+__global__ void any_size(int *out) { *out = ladder(~0u, out[threadIdx.x]); }
+void launch_by_table(int *out, int threads) {
+  ladder_under_ballot<<<1, 32>>>(out);
+  past_its_half<<<1, 32>>>(out);
+  switch (threads) {
+  case 32: any_size<<<1, threads>>>(out); break;
+  case 16: any_size<<<1, threads>>>(out); break;
+  }
+}
+
 __global__ void sub_warp(int *out) {
   unsigned half = threadIdx.x & 16 ? 0xffff0000 : 0xffff;
   out[threadIdx.x] = __shfl_xor_sync(half, out[threadIdx.x], 1);
