@@ -35,6 +35,20 @@ def test_coverage():
     assert "1 proved, 1 faulty, 1 undecided" in ended.summary
 
 
+def test_coverage_tells_instantiations_apart_and_counts_repeats():
+    write("k.cu", ALLOC + "template <int Warp> __global__ void kernel() { if (threadIdx.x / 32 == Warp) alloc(); }\n"
+          + launch("128", "kernel<0>") + launch("128", "kernel<3>", "run_last"))
+    ended = lint("k.cu", "--coverage", *ARCH)
+    assert [line.rpartition("threads ")[2] for line in ended.out.splitlines()] == ["0-31", "96-127"]
+
+    write("library/twice.cuh", "__device__ void once() { __syncthreads(); }\n"
+          "__device__ void twice() { once(); once(); }\n")
+    write("k.cu", "#include <twice.cuh>\n__global__ void kernel() { twice(); }\n" + launch("128"))
+    ended = lint("k.cu", "--coverage", *ARCH, "-isystem", "library")
+    assert ended.out.endswith("threads 0-127 (2 sites)\n") and ended.out.count("\n") == 1
+    assert "2 proved" in ended.summary
+
+
 def test_explain():
     ended = lint(write("k.cu", FAULTY), "--explain", *ARCH, status=1)
     full, empty = "#" * 32, "." * 32

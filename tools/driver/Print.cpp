@@ -1,6 +1,7 @@
 #include "tools/driver/Print.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/TextDiagnostic.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -69,6 +70,17 @@ StringRef nameOf(SiteStatus Status) {
   return Names[static_cast<unsigned>(Status)];
 }
 
+std::string lineOf(const SiteResult &Site) {
+  std::string Line =
+      formatv("{0}{1}: '{2}' in '{3}', block {4}", placeOf(Site.At),
+              nameOf(Site.Status), Site.Operation, Site.Kernel,
+              Site.Shape.empty() ? "unknown" : Site.Shape);
+  if (!Site.Threads.empty())
+    Line += (Site.ThreadsAreExact ? ", threads " : ", at most threads ") +
+            Site.Threads;
+  return Site.Reason.empty() ? Line : Line + ": " + Site.Reason;
+}
+
 } // namespace
 
 void printWarnings(raw_ostream &Out, ArrayRef<Warning> Warnings,
@@ -89,17 +101,12 @@ void printWarnings(raw_ostream &Out, ArrayRef<Warning> Warnings,
 }
 
 void printCoverage(raw_ostream &Out, ArrayRef<SiteResult> Sites) {
-  for (const SiteResult &Site : Sites) {
-    Out << placeOf(Site.At) << nameOf(Site.Status) << ": '" << Site.Operation
-        << "' in '" << Site.Kernel << "', block "
-        << (Site.Shape.empty() ? "unknown" : Site.Shape);
-    if (!Site.Threads.empty())
-      Out << (Site.ThreadsAreExact ? ", threads " : ", at most threads ")
-          << Site.Threads;
-    if (!Site.Reason.empty())
-      Out << ": " << Site.Reason;
-    Out << '\n';
-  }
+  // Sites that differ only in their chain of calls share a line.
+  llvm::MapVector<std::string, size_t, llvm::StringMap<unsigned>> Lines;
+  for (const SiteResult &Site : Sites)
+    ++Lines[lineOf(Site)];
+  for (const auto &[Line, Count] : Lines)
+    Out << Line << (Count > 1 ? " (" + counted(Count, "site") + ")\n" : "\n");
 }
 
 void printIgnoredErrors(raw_ostream &Out, ArrayRef<IgnoredError> Errors) {

@@ -57,9 +57,12 @@ void LintResult::normalize() {
       Sites,
       [](const SiteResult &Entry) {
         return std::tie(Entry.At, Entry.Kernel, Entry.Operation, Entry.Shape,
-                        Entry.PathHash);
+                        Entry.Threads, Entry.PathHash);
       },
-      [](const SiteResult &Entry) { return -static_cast<int>(Entry.Status); });
+      [](const SiteResult &Entry) {
+        return std::tuple(-static_cast<int>(Entry.Status),
+                          Entry.ThreadsAreExact, llvm::StringRef(Entry.Reason));
+      });
   keepDistinct(Kernels);
   keepDistinct(Launches);
   keepDistinct(IgnoredErrors);
