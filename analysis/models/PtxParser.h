@@ -3,6 +3,7 @@
 #ifndef CUDA_WARP_ANALYSIS_MODELS_PTXPARSER_H
 #define CUDA_WARP_ANALYSIS_MODELS_PTXPARSER_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
