@@ -62,6 +62,31 @@ static Results multiply(Values &V, const Instruction &I, ArrayRef<Value> In,
   return {Result};
 }
 
+static Results multiply24(Values &V, const Instruction &I, ArrayRef<Value> In,
+                          IntType Type) {
+  if (!I.has("lo"))
+    return {};
+  IntType Narrow{24, Type.IsSigned};
+  auto Low = [&](const Value &Factor) {
+    return V.convert(V.convert(Factor, Type, Narrow), Narrow, Type);
+  };
+  return {V.apply(Arith::Mul, Low(In[0]), Low(In[1]), Type)};
+}
+
+/// Only the low 8 bits of the position and of the length count.
+static Results extractBits(Values &V, ArrayRef<Value> In, IntType Type) {
+  constexpr IntType Byte{8, false};
+  std::optional<int64_t> Length = constantOf(V.convert(In[2], Type, Byte).T);
+  if (!Length || *Length == 0 || *Length >= Type.Width)
+    return {};
+  IntType Field{uint8_t(*Length), Type.IsSigned};
+  Value Shifted =
+      V.apply(Arith::Shr, In[0], V.convert(In[1], Type, Byte), Type);
+  if (Type.IsSigned)
+    return {V.convert(V.convert(Shifted, Type, Field), Field, Type)};
+  return {V.apply(Arith::And, Shifted, V.constant(Field.wrap(~0ULL)), Type)};
+}
+
 static Results unary(Values &V, StringRef Opcode, const Value &A,
                      IntType Type) {
   Value Zero = V.constant(0);
@@ -137,11 +162,13 @@ Results executeScalar(Machine &M, const Instruction &I) {
     return compare(V, I, In, *Type);
   if (Opcode == "mul" || Opcode == "mad")
     return multiply(V, I, In, *Type);
-  if (Opcode == "bfe" && In.size() == 3 && !Type->IsSigned)
-    if (std::optional<int64_t> Length = constantOf(In[2].T);
-        Length > 0 && Length < 64)
-      return {V.apply(Arith::And, V.apply(Arith::Shr, In[0], In[1], *Type),
-                      V.constant((1ULL << *Length) - 1), *Type)};
+  if (Opcode == "mul24")
+    return multiply24(V, I, In, *Type);
+  if (Opcode == "bfe" && In.size() == 3)
+    return extractBits(V, In, *Type);
+  // A shift's count has 32 bits, however wide its operand is.
+  if (Opcode == "shl" || Opcode == "shr")
+    In[1] = V.convert(I.Sources[1], Word, Word);
   if (std::optional<Arith> Op = arithmeticOf(Opcode); Op && In.size() == 2)
     return {V.apply(*Op, In[0], In[1], *Type)};
   return {};

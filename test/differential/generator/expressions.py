@@ -37,8 +37,8 @@ REGISTERS = [
 ]
 
 INSTRUCTIONS = [
-    "shl", "shr", "shr_signed", "bfe", "mad", "mul_high", "mul_wide", "min", "abs", "clz", "extend",
-    "select", "between", "predicated",
+    "shl", "shr", "shr_signed", "bfe", "bfe_signed", "mul24", "mad", "mul_high", "mul_wide", "min",
+    "abs", "clz", "extend", "select", "between", "predicated",
 ]
 
 

@@ -26,6 +26,8 @@ INSTRUCTION(ptx_shl, "shl.b32 %0, %1, %2;", b < 32 ? a << b : 0)
 INSTRUCTION(ptx_shr, "shr.u32 %0, %1, %2;", b < 32 ? a >> b : 0)
 INSTRUCTION(ptx_shr_signed, "shr.s32 %0, %1, %2;", int(a) >> (b < 32 ? b : 31))
 INSTRUCTION(ptx_bfe, "bfe.u32 %0, %1, %2, 3;", b % 256 < 32 ? a >> b % 256 & 7 : 0)
+INSTRUCTION(ptx_bfe_signed, "bfe.s32 %0, %1, %2, 3;", ((int(a) >> (b % 256 < 32 ? b % 256 : 31) & 7) ^ 4) - 4)
+INSTRUCTION(ptx_mul24, "mul24.lo.s32 %0, %1, %2;", 1LL * (int(a << 8) >> 8) * (int(b << 8) >> 8))
 INSTRUCTION(ptx_mad, "mad.lo.s32 %0, %1, %2, -5;", a * b - 5)
 INSTRUCTION(ptx_mul_high, "mul.hi.s32 %0, %1, %2;", 1LL * int(a) * int(b) >> 32)
 INSTRUCTION(ptx_mul_wide, "{ .reg .u64 w; mul.wide.u32 w, %1, %2; shr.u64 w, w, 5; cvt.u32.u64 %0, w; }",
