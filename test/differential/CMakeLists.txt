@@ -20,3 +20,6 @@ target_link_libraries(differential-faulty-probe PRIVATE differential-main)
 # The harness compiles these itself; the target gives clang-tidy their flags.
 add_library(differential-runtime OBJECT EXCLUDE_FROM_ALL runtime/main.cpp runtime/on_host.cpp)
 target_link_libraries(differential-runtime PRIVATE cuda_warp::headers)
+
+# The tests that run the probes are in ../lit/differential.
+add_test(NAME differential-judge COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/test_judge.py)

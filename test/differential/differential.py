@@ -122,6 +122,13 @@ def report(names, outcomes, max_missed):
     return int(disagrees or total[MISS] > max_missed * total["faults"])
 
 
+def load_verdicts(path):
+    try:
+        return json.loads(path.read_text())["batches"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise ToolError(f"{path} was not written by --save-verdicts") from error
+
+
 def main(options, folder, pool):
     if options.minimise is not None:
         return minimise(options, Executor(folder, options.gpu))
@@ -129,12 +136,12 @@ def main(options, folder, pool):
         kernels = [path.read_text(encoding="ascii") for path in options.replay]
         batches = [(kernels, lint(options.probe, kernels, with_helpers=True))]
     elif options.load_verdicts:
-        batches = json.loads(options.load_verdicts.read_text())
+        batches = load_verdicts(options.load_verdicts)
     else:
         firsts = range(0, options.count, BATCH)
         batches = list(pool.map(partial(generate_and_lint, options), firsts))
     if options.save_verdicts:
-        options.save_verdicts.write_text(json.dumps(batches))
+        options.save_verdicts.write_text(json.dumps({"batches": batches}))
         return 0
 
     results = pool.map(partial(compare, Executor(folder, options.gpu)), batches)
@@ -149,7 +156,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(workers) as processes:
         try:
             sys.exit(main(parse_options(), scratch, processes))
-        except (ToolError, OSError, UnicodeError, json.JSONDecodeError) as error:
+        except (ToolError, OSError, UnicodeError) as error:
             processes.shutdown(cancel_futures=True)
             print(f"differential: {error}", file=sys.stderr)
             sys.exit(2)
