@@ -271,8 +271,11 @@ static std::pair<std::string, StringRef> reasonAndRemedy(const Gap &Unseen) {
                   "its contract"};
   case GapKind::UnsupportedCode:
     return {Unseen.Detail + " cannot be followed",
-            "use structured control flow here, or name the function as a "
-            "wrapper with its contract"};
+            Unseen.Kernel.empty()
+                ? "declare the shapes of the kernels that it launches, with "
+                  "CUDA_WARP_BLOCK_SHAPE or the BlockShapes option"
+                : "use structured control flow here, or name the function as a "
+                  "wrapper with its contract"};
   case GapKind::NotInstantiated:
     return {"this unit never instantiates it",
             "instantiate it explicitly, with arguments that you build it with"};

@@ -76,8 +76,11 @@ public:
   ThreadSet certain(Cond A) { return everyone() - possible(negate(A)); }
   const ThreadSet &everyone() const { return possible(Always); }
 
-  /// How many ways lead through the questions of \p A, up to a large number.
-  unsigned pathsOf(Cond A) const { return Nodes[A].Paths; }
+  /// How many more paths lead through \p A than through a chain of tests of its
+  /// height, up to a large number.
+  unsigned detoursOf(Cond A) const {
+    return Nodes[A].Paths - Nodes[A].Height - 1;
+  }
 
   struct Parts {
     llvm::SmallVector<unsigned> Questions;

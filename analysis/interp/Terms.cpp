@@ -7,9 +7,9 @@ namespace cuda_warp {
 
 /// Beyond this many alternatives, only their uniformity is kept.
 static constexpr unsigned MaxArms = 8;
-/// The same goes for conditions with more paths than these. A tile scheduler's
-/// arithmetic would otherwise double them at every step.
-static constexpr unsigned MaxUniformPaths = 32, MaxPaths = 1024;
+/// The same goes for conditions with more detours than these. A tile
+/// scheduler's arithmetic would otherwise double them at every step.
+static constexpr unsigned MaxUniformDetours = 32, MaxDetours = 1024;
 
 Terms::Terms(unsigned Threads, Conditions &Conds)
     : Threads(Threads), Conds(Conds) {
@@ -87,8 +87,9 @@ const Opaque *Terms::blur(const Term *T) {
 }
 
 bool Terms::isTangled(Cond C) {
-  unsigned Paths = Conds.pathsOf(C);
-  return Paths > MaxPaths || (Paths > MaxUniformPaths && classesOf(C) == Zero);
+  unsigned Detours = Conds.detoursOf(C);
+  return Detours > MaxDetours ||
+         (Detours > MaxUniformDetours && classesOf(C) == Zero);
 }
 
 const Term *Terms::boolean(Cond Holds) {
@@ -132,6 +133,11 @@ static bool isZeroOrOne(const Choice::Arm &Arm) {
   return K && K->Min >= 0 && K->Max <= 1;
 }
 
+static bool isFunctionOrNull(const Choice::Arm &Arm) {
+  const Object *Base = baseOf(Arm.Value);
+  return Base ? Base->Kind == Object::Function : constantOf(Arm.Value) == 0;
+}
+
 const Term *Terms::choose(ArrayRef<Choice::Arm> Given) {
   SmallVector<Choice::Arm, MaxArms + 1> Arms;
   auto Add = [&](Cond When, const Term *Value) {
@@ -170,7 +176,16 @@ const Term *Terms::choose(ArrayRef<Choice::Arm> Given) {
   }
   if (any_of(Arms, [&](Choice::Arm Arm) { return isTangled(Arm.When); })) {
     Choice All{{Term::Form::Choice}, Arms};
-    return blur(&All);
+    if (!all_of(Arms, isFunctionOrNull))
+      return blur(&All);
+    // Which kernels a pointer may hold matters more than when it does.
+    Partition Classes = classesOf(&All);
+    Cond Left = Always;
+    for (Choice::Arm &Arm : drop_end(Arms)) {
+      Arm.When = Conds.both(Left, ask(Classes, whyUnknown(Arm.When)));
+      Left = Conds.without(Left, Arm.When);
+    }
+    Arms.back().When = Left;
   }
   if (Arms.size() > MaxArms) {
     // The first arm is the newest assignment, and the likeliest to be read.

@@ -68,8 +68,9 @@ std::pair<Value, bool> Widening::cover(const Value &Old, const Value &New,
   Value Result(nullptr, Old.From | New.From);
   Result.Test = Old.Test ? Old.Test : New.Test;
   bool IsCovered = Symbols.contains(From.Symbol) &&
-                   From.Symbol->Classes == Classes && From.Symbol->Why == Why &&
-                   From.Base == Covering.Base && From.Offset == Covering.Offset;
+                   amongLooping(From.Symbol->Classes) == Classes &&
+                   From.Symbol->Why == Why && From.Base == Covering.Base &&
+                   From.Offset == Covering.Offset;
   if (!IsCovered)
     Symbols.insert(Covering.Symbol = T.opaque(Classes, Why));
   Result.T = T.join(Covering);
@@ -82,9 +83,12 @@ std::pair<Value, bool> Widening::cover(const Value &Old, const Value &New,
 
 void Widening::assign(const Change &Where, const Value &Content) {
   Cond Writers = M.Conds.simplify(Looping, Where.Target->Owners);
-  M.Mem.overwrite(*Where.Target,
-                  {Where.Now.Begin, Where.Now.End,
-                   M.V.choose(Writers, Content, Where.Now.Content)});
+  Value Merged = M.V.choose(Writers, Content, Where.Now.Content);
+  // Under a tangled condition, a new unknown stands for both values.
+  if (const auto *Blurred = dyn_cast<Opaque>(Merged.T);
+      Blurred && Blurred != Content.T && Blurred != Where.Now.Content.T)
+    Symbols.insert(Blurred);
+  M.Mem.overwrite(*Where.Target, {Where.Now.Begin, Where.Now.End, Merged});
 }
 
 bool Widening::widen(const Memory::Changes &Changed, Cond Repeating,

@@ -46,9 +46,12 @@ SmallVector<BlockShape, 3> witnessesOf(const Launch &L) {
                      std::max(Given.Z, 1u)};
     auto Room = [&] { return threadLimitOf(L.Kernel->Decl) / Shape.threads(); };
     bool HasOpenRows = !Given.Y || !Given.Z;
+    // Rows get their share of the room, but do not narrow x below a warp.
     if (!Given.X)
-      Shape.X =
-          nearestAllowed(Width, Room() / (HasOpenRows ? 4 : 1), L.Excluded[0]);
+      Shape.X = nearestAllowed(
+          Width,
+          std::max(Room() / (HasOpenRows ? 4 : 1), std::min(Room(), WarpSize)),
+          L.Excluded[0]);
     if (Shape.X && !Given.Y)
       Shape.Y = nearestAllowed(Rows, Room(), L.Excluded[1]);
     else if (Shape.X && !Given.Z)

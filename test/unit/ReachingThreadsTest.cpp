@@ -158,4 +158,17 @@ TEST(Verdicts, ATileSchedulerStaysWithinTheBudgets) {
             SiteStatus::Faulty);
 }
 
+TEST(Verdicts, LoopsSettleUnderManyEarlyExits) {
+  EXPECT_EQ(statusIn({32}, "for (int i = 0; i < n; ++i) {"
+                           "  if (i + X >= data[0]) break;"
+                           "  for (int x = 0, sum = 0; x < data[1]; ++x)"
+                           "    for (int y = 0; y < 64; ++y) {"
+                           "      if (y + data[2] >= n) break;"
+                           "      sum += data[X + y];"
+                           "    }"
+                           "}"
+                           "site();"),
+            SiteStatus::Proved);
+}
+
 } // namespace

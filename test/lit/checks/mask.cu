@@ -47,7 +47,9 @@ __global__ void ladder_under_ballot(int *out) {
 // CHECK: :[[@LINE+1]]:{{.*}} reads lanes that take no part in it {{.*}} used by lanes 8-15 of warp 0 [cuda-warp-mask]
 __global__ void past_its_half(int *out) { if (threadIdx.x < 16) out[threadIdx.x] = __shfl_down_sync(0xffff, *out, 8); }
 __global__ void any_size(int *out) { *out = ladder(~0u, out[threadIdx.x]); }
+__global__ __launch_bounds__(64) void row_per_warp(int *out) { if (threadIdx.y == 0) *out = __any_sync(~0u, *out); }
 void launch_by_table(int *out, int threads) {
+  row_per_warp<<<1, dim3(threads, *out)>>>(out);
   ladder_under_ballot<<<1, 32>>>(out);
   past_its_half<<<1, 32>>>(out);
   switch (threads) {
