@@ -50,6 +50,9 @@ def index(text):
 def thread_index(scope, choose):
     """What the kernel's author takes for the linear id, rightly or not."""
     value = index(choose.one_of(LINEAR if choose.chance(50) else NEARLY_LINEAR))
+    if scope.reads_inputs and choose.chance(35):
+        stride = choose.one_of(["blockDim.x", scope.threads, 32, 128, 48])
+        value = Value(f"(blockIdx.x * {stride} + {value})", UNSIGNED, 2**17)
     if choose.chance(40):
         value = cast(value, choose.one_of(TYPES))
     if choose.chance(20):

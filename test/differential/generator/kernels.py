@@ -18,6 +18,7 @@ SHAPES = [
 INPUTS = [
     anything("n", INT), anything("m", UNSIGNED), anything("blockIdx.x", UNSIGNED),
     anything("data[0]", INT), anything(f"data[{LINEAR[0]}]", INT),
+    anything("data[threadIdx.x / 32]", INT), anything("data[threadIdx.y]", INT),
 ]
 GATES = ["n > 2", "blockIdx.x < m", "m % 2 == 0", "n != 0 || m > 3"]
 MASKS = [
@@ -138,6 +139,7 @@ def write_kernel(choose, always_cross_lane=False):
     scope = Scope(block_shape(None, choose))
     inputs = choose.one_of(["none", "none", "none", "gates", "any"])
     if inputs == "any":
+        scope.reads_inputs = True
         scope.readable += INPUTS
     elif inputs == "gates" and choose.chance(50):
         scope.emit(f"if (!({choose.one_of(GATES)})) return;")

@@ -9,6 +9,8 @@ class Scope:
     def __init__(self, shape):
         self.shape = shape
         self.threads = shape[0] * shape[1] * shape[2]
+        # Whether the kernel's guards may read its inputs.
+        self.reads_inputs = False
         self.numbers = itertools.count()
         self.declarations, self.lines = [], []
         self.indent = 1
