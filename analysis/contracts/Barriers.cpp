@@ -111,6 +111,8 @@ struct NamedBarrier {
   unsigned LargestSide = 0;
   /// Whether each warp comes once, and all sides under the same conditions.
   bool IsUsedOnce = true;
+  /// How many block barriers came before its first use, and before its last.
+  unsigned FirstEpoch = 0, LastEpoch = 0;
 };
 } // namespace
 
@@ -118,9 +120,11 @@ void Judge::judgeNamedBarriers() {
   MapVector<std::pair<int64_t, int64_t>, NamedBarrier> Barriers;
   bool SeesAllUses = M.Log.isComplete() && !M.Log.CallsUnseenCode;
   bool HasOtherOrder = false;
+  unsigned Epoch = 0;
   for (const Event &E : Events) {
     if (E.Op->Rule != Contract::NamedBarrier) {
       HasOtherOrder |= waitsForOthers(E) && !isBlockBarrier(E);
+      Epoch += isBlockBarrier(E);
       continue;
     }
     if (!Sites.contains(E.Site))
@@ -144,6 +148,9 @@ void Judge::judgeNamedBarriers() {
           IsExact && !E.Loop && !Barrier.Warps.intersects(Warps) &&
           (Barrier.Uses.empty() ||
            Ways.onlySet(Conds.either(E.Active, Barrier.Uses[0]->Active)));
+      if (Barrier.Uses.empty())
+        Barrier.FirstEpoch = Epoch;
+      Barrier.LastEpoch = Epoch;
       Barrier.Uses.push_back(&E);
       Barrier.Warps |= Warps;
       if (IsExact)
@@ -172,11 +179,13 @@ void Judge::judgeNamedBarriers() {
           return Other.first.first != Key.first &&
                  Other.second.Warps.intersects(Barrier.Warps);
         });
+    bool SidesMayTakeTurns =
+        MayTakeTurns || Barrier.FirstEpoch != Barrier.LastEpoch;
     bool IsBroken =
         !Count || Count % WarpSize ||
         (SeesAllUses && Barrier.FirstWait &&
          (Total < Count ||
-          (Barrier.IsUsedOnce && (Total % Count || !MayTakeTurns)) ||
+          (Barrier.IsUsedOnce && (Total % Count || !SidesMayTakeTurns)) ||
           (Barrier.LargestSide > Count && !MayTakeTurns)));
     const Event &Blamed =
         Barrier.FirstWait ? *Barrier.FirstWait : *Barrier.Uses[0];

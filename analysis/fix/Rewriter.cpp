@@ -203,7 +203,30 @@ private:
         }))
       return true;
     Result = std::move(Before);
-    return !dropsEffects(E) && replace(E, Parent, Frame);
+    if (!dropsEffects(E) && replace(E, Parent, Frame))
+      return true;
+    return isa<CallExpr>(E) && rewriteHelper(cast<CallExpr>(E), Frame);
+  }
+
+  /// Edits what a helper returns, where no index can take its call's place.
+  bool rewriteHelper(const CallExpr *Call, const CallPath *Frame) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    if (!Callee || Depth == MaxDepth)
+      return false;
+    const FunctionInfo &Helper = U.Graph.infoOf(Callee);
+    if (!Helper.Body || !isOnlyCalledIn(Helper, U.Graph, Wanted))
+      return false;
+    llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+    const CallPath *Inside = U.Paths.get({Frame, Call, Helper.Decl, 0});
+    size_t EditsBefore = Result.Text.Edits.size();
+    bool Succeeds = true;
+    walk(Helper.Body, [&](const Stmt *S) {
+      if (const auto *Return = dyn_cast<ReturnStmt>(S);
+          Return && Return->getRetValue())
+        Succeeds &= rewrite(Return->getRetValue(), nullptr, Inside);
+      return !isa<Expr>(S);
+    });
+    return Succeeds && Result.Text.Edits.size() > EditsBefore;
   }
 
   bool dropsEffects(const Expr *E) const {

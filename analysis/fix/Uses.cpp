@@ -1,5 +1,6 @@
 #include "analysis/fix/Uses.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -66,6 +67,33 @@ bool isOnlyUsedIn(const VarDecl *Variable,
       }
       return !AreAllCopies;
     });
+  }
+  return !HasOtherUse;
+}
+
+bool isOnlyCalledIn(const FunctionInfo &Helper, const CallGraph &Graph,
+                    const llvm::DenseSet<const Expr *> &Allowed) {
+  // Other units may call a function in a header.
+  SourceLocation Place = Helper.Decl->getLocation();
+  if (!Helper.Decl->getASTContext().getSourceManager().isWrittenInMainFile(
+          Place))
+    return false;
+  bool HasOtherUse = false;
+  for (const FunctionInfo &Instance : Graph.functions()) {
+    if (Instance.Decl->getLocation() != Place)
+      continue;
+    for (const FunctionInfo *Caller : Instance.Callers) {
+      HasOtherUse |= isa<CXXConstructorDecl>(Caller->Decl);
+      walk(Caller->Body, [&](const Stmt *S) {
+        const auto *Name = dyn_cast<DeclRefExpr>(S);
+        const auto *Member = dyn_cast<MemberExpr>(S);
+        HasOtherUse |=
+            (Name && declaresSameEntity(Name->getDecl(), Instance.Decl)) ||
+            (Member &&
+             declaresSameEntity(Member->getMemberDecl(), Instance.Decl));
+        return !isa<Expr>(S) || !Allowed.contains(cast<Expr>(S));
+      });
+    }
   }
   return !HasOtherUse;
 }

@@ -4,6 +4,7 @@
 #define CUDA_WARP_ANALYSIS_FIX_USES_H
 
 #include "analysis/Walk.h"
+#include "analysis/interp/CallGraph.h"
 #include "analysis/interp/Trace.h"
 
 namespace cuda_warp {
@@ -17,6 +18,10 @@ bool isReassigned(const clang::VarDecl *Variable);
 /// a variable of which the same is true.
 bool isOnlyUsedIn(const clang::VarDecl *Variable,
                   const llvm::DenseSet<const clang::Expr *> &Allowed);
+/// Whether each call of \p Helper, in any instantiation and any unit, is inside
+/// one of \p Allowed.
+bool isOnlyCalledIn(const FunctionInfo &Helper, const CallGraph &Graph,
+                    const llvm::DenseSet<const clang::Expr *> &Allowed);
 /// What the call that \p Frame stands for passes as \p Parameter, if the caller
 /// wrote it out.
 const clang::Expr *argumentFor(const clang::ParmVarDecl *Parameter,

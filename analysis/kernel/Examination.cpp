@@ -71,6 +71,9 @@ static SmallVector<const Guard *, 2> misreadGuardsOf(const Event &E) {
       (G->From & Picked ? Picking : Bounding).push_back(G);
   SmallVector<const Guard *, 2> &Found = Picking.empty() ? Bounding : Picking;
   std::ranges::reverse(Found);
+  // The test that chose a role says more than the `else`s before it.
+  std::ranges::stable_partition(Found,
+                                [](const Guard *G) { return !G->IsNegated; });
   return Found;
 }
 

@@ -38,6 +38,11 @@ __global__ void sides_add_up(int *out) {
   for (int i = 0; i < *out; ++i) if (threadIdx.x < 32) ARRIVE(1, 160); else if (threadIdx.x >= 128) SYNC(1, 160);
 }
 __global__ void one_per_warpgroup(int *) { SYNC(1 + threadIdx.x / 128, 128); }
+__global__ void reused_after_a_block_barrier(int *) {
+  if (threadIdx.x < 128) SYNC(1, 128);
+  __syncthreads();
+  if (threadIdx.x >= 128) SYNC(1, 128);
+}
 __global__ void groups_take_turns(int *) {
   __shared__ uint64_t turns[2];
   await(turns + threadIdx.x / 128);
@@ -107,7 +112,7 @@ template <int Count> __global__ void released_by_warps(int *tiles) {
 }
 
 void launch(int *out) {
-  for (auto kernel : {sides_disagree, released_by_warps<4>, released_by_warps<8>, released_by_warps<128>})
+  for (auto kernel : {reused_after_a_block_barrier, sides_disagree, released_by_warps<4>, released_by_warps<8>, released_by_warps<128>})
     kernel<<<1, 256>>>(out);
   for (auto kernel : {some_threads, one_in_each_arm, others_spin, uneven_loop, others_exit, others_finish, uniform_test,
                       run_time_test, unaligned_in_each_arm, sides_too_small, sides_too_large, counted_in_warps, sides_add_up,

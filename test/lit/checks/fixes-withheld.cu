@@ -1,15 +1,18 @@
 // A fix that is unsafe is not offered, and a guess at intent is only a note.
 // RUN: grep -v '^ *//' %s > %t.before.cu && cp %t.before.cu %t.cu
-// RUN: %{tidy} --fix %t.cu -- %{cuda} %{sm100} -I%{root}/include | grep -c 'cuda-warp-linear]' | grep -x 7
+// RUN: %{tidy} --fix %t.cu -- %{cuda} %{sm100} -I%{root}/include | grep -c 'cuda-warp-linear]' | grep -x 8
 // RUN: diff %t.before.cu %t.cu
 // RUN: %{tidy} --fix-notes %t.cu -- %{cuda} %{sm100} -I%{root}/include
 // RUN: FileCheck %s --implicit-check-not=cuda_warp:: < %t.cu
 // RUN: nvcc -arch=sm_100a -ptx -I%S/../Inputs -I%{root}/include %t.cu -o %t.ptx
-// RUN: %{tidy} %t.cu -- %{cuda} %{sm100} -I%{root}/include | grep -c 'cuda-warp-linear]' | grep -x 3
+// RUN: %{tidy} %t.cu -- %{cuda} %{sm100} -I%{root}/include | grep -c 'cuda-warp-linear]' | grep -x 4
 #include "instructions.cuh"
 
 #define IN_FIRST_WARP if (threadIdx.x < 32)
 __global__ void in_macro_body(int *) { IN_FIRST_WARP allocate(); }
+
+__device__ bool is_warp(unsigned warp) { return threadIdx.x / 32 == warp; }
+__global__ void helper_with_another_use(int *out) { if (is_warp(2)) allocate(); out[is_warp(0)] = 0; }
 
 // One barrier would be left uninitialised.
 __global__ void loses_an_object(int *) {
@@ -47,7 +50,7 @@ __global__ void array_too_short(int *out) {
 }
 
 void launch(int *out) {
-  for (auto kernel : {in_macro_body, loses_an_object, first_caller, second_caller, launched_here, also_leads_rows,
+  for (auto kernel : {in_macro_body, helper_with_another_use, loses_an_object, first_caller, second_caller, launched_here, also_leads_rows,
                       variable_without_a_helper, array_too_short})
     kernel<<<1, dim3(32, 4)>>>(out);
 }

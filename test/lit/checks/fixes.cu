@@ -72,6 +72,10 @@ __global__ void macro_argument(int *) { WHEN(threadIdx.x < 32) allocate(); }
 // HELPERS: if (cuda_warp::warp_id() == Warp) allocate
 template <int Warp> __global__ void instantiated(int *) { if (threadIdx.x / 32 == Warp) allocate(); }
 
+// HELPERS: is_warp(unsigned warp) { return cuda_warp::warp_id() == warp; }
+__device__ bool is_warp(unsigned warp) { return threadIdx.x / 32 == warp; }
+__global__ void own_helper(int *) { if (is_warp(2)) allocate(); }
+
 __global__ void slot(int *out) {
   __shared__ int partial[4];
   int sum = __reduce_add_sync(~0u, out[linear_thread()]);
@@ -95,7 +99,7 @@ __global__ void source_lane(int *out) { *out = __shfl_sync(~0u, out[linear_threa
 
 void launch(int *out) {
   for (auto kernel : {guard, other_formula, shared_helper, boolean_helper, variable_of_guards, variable_that_indexes,
-                      stored_test, argument, macro, macro_argument, instantiated<0>, instantiated<2>, slot, source_lane})
+                      stored_test, argument, macro, macro_argument, instantiated<0>, instantiated<2>, own_helper, slot, source_lane})
     kernel<<<1, dim3(16, 8)>>>(out);
   guard<<<1, 128>>>(out);
   slot_in_whole_rows<<<1, dim3(32, 4)>>>(out);
