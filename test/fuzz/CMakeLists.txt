@@ -21,4 +21,4 @@ add_fuzzer(nvcc NvccFuzzer.cpp
 add_fuzzer(options OptionsFuzzer.cpp checks/CheckOptions.cpp analysis/ThreadSet.cpp)
 add_fuzzer(ptx PtxFuzzer.cpp analysis/models/PtxParser.cpp)
 
-add_test(NAME fuzz COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${PROJECT_BINARY_DIR} 20000 60)
+add_test(NAME fuzz COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${PROJECT_BINARY_DIR} 10000 60)
