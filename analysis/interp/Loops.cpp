@@ -80,10 +80,11 @@ void Evaluator::iterateAtOnce(const LoopParts &Loop, Memory::Changes Changed) {
   Ignorance Why = Ignorance::Loop;
   Widening Forgetting(M, Looping);
   Forgetting.widen(Changed, Looping, /*Again=*/true);
+  Cond Head = Looping;
   for (unsigned Walk = 1;; ++Walk) {
     if (Leaving != M.T.wholeBlock())
       M.Active = Conds.both(Looping, M.T.ask(Leaving, Why));
-    Cond Head = M.Active;
+    Head = M.Active;
     {
       Memory::Journal Writes(M.Mem);
       iterate(Loop);
@@ -106,7 +107,7 @@ void Evaluator::iterateAtOnce(const LoopParts &Loop, Memory::Changes Changed) {
     M.Guards = Guards;
     M.Active = Looping;
   }
-  Forgetting.finish(Changed, Leaving);
+  Forgetting.finish(Changed, Conds.without(Head, M.Active), Leaving);
 
   // The walk shows who leaves in one iteration. Over all of them, any of those
   // threads may take each way out, and in the end every thread takes one.

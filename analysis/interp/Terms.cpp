@@ -9,7 +9,7 @@ namespace cuda_warp {
 static constexpr unsigned MaxArms = 8;
 /// The same goes for conditions with more detours than these. A tile
 /// scheduler's arithmetic would otherwise double them at every step.
-static constexpr unsigned MaxUniformDetours = 32, MaxDetours = 1024;
+static constexpr unsigned MaxPlainDetours = 32, MaxDetours = 256;
 
 Terms::Terms(unsigned Threads, Conditions &Conds)
     : Threads(Threads), Conds(Conds) {
@@ -88,8 +88,14 @@ const Opaque *Terms::blur(const Term *T) {
 
 bool Terms::isTangled(Cond C) {
   unsigned Detours = Conds.detoursOf(C);
-  return Detours > MaxDetours ||
-         (Detours > MaxUniformDetours && classesOf(C) == Zero);
+  if (Detours <= MaxPlainDetours || Detours > MaxDetours)
+    return Detours > MaxDetours;
+  // Elections and known sets of threads are what verdicts are made of.
+  Conditions::Parts Parts = Conds.partsOf(C);
+  return all_of(Parts.Leaves, [](Cond Leaf) { return Leaf <= Always; }) &&
+         all_of(Parts.Questions, [&](unsigned Question) {
+           return Conds.unknown(Question).Kind <= Unknown::PerClass;
+         });
 }
 
 const Term *Terms::boolean(Cond Holds) {

@@ -113,14 +113,13 @@ bool Widening::widen(const Memory::Changes &Changed, Cond Repeating,
   return Grew;
 }
 
-void Widening::finish(const Memory::Changes &Changed, Partition Leaving) {
+void Widening::finish(const Memory::Changes &Changed, Cond Leavers,
+                      Partition Leaving) {
   for (const Change &Cell : changesIn(Changed)) {
-    Value New = M.V.within(Cell.Now.Content, Looping);
+    Value Last = M.V.within(Cell.Now.Content, Leavers);
     // Two values that a loop leaves are not the ones that it compared.
     Symbols.clear();
-    assign(Cell, cover(Cell.Before.T ? M.V.within(Cell.Before, Looping) : New,
-                       New, Leaving)
-                     .first);
+    assign(Cell, cover(Last, Last, Leaving).first);
   }
 }
 

@@ -19,7 +19,8 @@ public:
   bool widen(const Memory::Changes &Changed, Cond Repeating, bool Again);
   /// Gives each changed cell its value after the loop, which threads leave in
   /// different iterations unless they are in one class of \p Leaving.
-  void finish(const Memory::Changes &Changed, Partition Leaving);
+  /// \p Leavers holds those that left in the last walk.
+  void finish(const Memory::Changes &Changed, Cond Leavers, Partition Leaving);
   /// \p Classes, where only the looping threads count.
   Partition amongLooping(Partition Classes);
 

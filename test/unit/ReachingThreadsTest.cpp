@@ -158,6 +158,18 @@ TEST(Verdicts, ATileSchedulerStaysWithinTheBudgets) {
             SiteStatus::Faulty);
 }
 
+TEST(Verdicts, ALoopEndsWithTheValuesOfItsWayOut) {
+  const std::string Search =
+      "int found = X;"
+      "for (int i = 0;; ++i) {"
+      "  found = data[found];"
+      "  if (data[i]) { found = shuffle(found, 0); break; }";
+  EXPECT_EQ(statusIn({32}, Search + "} if (found) site();"),
+            SiteStatus::Proved);
+  EXPECT_EQ(statusIn({32}, Search + "if (i == n) break; } if (found) site();"),
+            SiteStatus::Undecided);
+}
+
 TEST(Verdicts, LoopsSettleUnderManyEarlyExits) {
   EXPECT_EQ(statusIn({32}, "for (int i = 0; i < n; ++i) {"
                            "  if (i + X >= data[0]) break;"
