@@ -15,8 +15,14 @@ static constexpr unsigned MaxCallDepth = 200;
 Value Evaluator::evaluateLaunch(const CUDAKernelCallExpr *E) {
   Value Kernel = evaluate(E->getCallee());
   const CallExpr *Config = E->getConfig();
-  Value Block = Config && Config->getNumArgs() > 1 ? evaluate(Config->getArg(1))
-                                                   : unknown();
+  // Where the device may launch, two pointers come before the grid.
+  unsigned Place = Config && Config->getNumArgs() &&
+                           Config->getArg(0)->getType()->isPointerType()
+                       ? 3
+                       : 1;
+  Value Block = Config && Config->getNumArgs() > Place
+                    ? evaluate(Config->getArg(Place))
+                    : unknown();
   SmallVector<Value> Arguments;
   for (const Expr *Argument : E->arguments())
     Arguments.push_back(Argument->isGLValue()
@@ -34,6 +40,19 @@ static const FunctionDecl *lambdaBehind(const FunctionDecl *Function) {
                  !Invoker->getParent()->isGenericLambda()
              ? Invoker->getParent()->getLambdaCallOperator()
              : Function;
+}
+
+/// The lambda without parameters that \p Argument wraps in a std::function.
+static const LambdaExpr *callbackIn(const Expr *Argument) {
+  const auto *Wrap = dyn_cast<CXXConstructExpr>(Argument->IgnoreImplicit());
+  if (!Wrap || Wrap->getNumArgs() != 1 ||
+      !hasName(Wrap->getConstructor(), "std::function::function"))
+    return nullptr;
+  const auto *Lambda = dyn_cast<LambdaExpr>(Wrap->getArg(0)->IgnoreImplicit());
+  return Lambda && Lambda->getCallOperator()->param_empty() &&
+                 !Lambda->isGenericLambda()
+             ? Lambda
+             : nullptr;
 }
 
 Value Evaluator::evaluateCall(const CallExpr *E, const Value *Target) {
@@ -60,8 +79,15 @@ Value Evaluator::evaluateCall(const CallExpr *E, const Value *Target) {
   else if (!Callee)
     Pointer = evaluate(E->getCallee());
   SmallVector<Value> Arguments;
-  for (const Expr *Operand : Operands)
+  for (const Expr *Operand : Operands) {
+    // A std::function hides the call, but a timing helper makes it at once.
+    if (const LambdaExpr *Callback = Host ? callbackIn(Operand) : nullptr)
+      if (const FunctionInfo &Body =
+              M.U.Graph.infoOf(Callback->getCallOperator());
+          Body.Effects & Launches && Body.Decl->getReturnType()->isVoidType())
+        invoke({Body, E, evaluate(Callback)});
     Arguments.push_back(evaluate(Operand));
+  }
   Value ResultAddress = Target ? *Target : Value();
 
   if (Method && Method->isVirtual() && Receiver) {

@@ -1,7 +1,9 @@
 // A block shape is found, whichever way it reaches the launch.
 // RUN: %{tidy} %s -- %{cuda} %{sm100} -I%{root}/include | %{expect} %s
+// RUN: %{tidy} %s -- %{cuda} %{sm100} -I%{root}/include -fgpu-rdc | %{expect} %s
 #include "instructions.cuh"
 #include <cuda_warp/linear.cuh>
+#include <functional>
 
 // Right if, and only if, the block is flat.
 #define KERNEL(name) __global__ void name(int = 0) { __shared__ uint64_t barrier; if (threadIdx.x == 0) initialize(&barrier); }
@@ -93,6 +95,18 @@ void launch_table() {
   void (*kernels[])(int) = {earlier<0>, earlier<1>, earlier<2>, last_of_a_table};
   for (auto kernel : kernels)
     for (int repeat = 0; repeat < 100; ++repeat) kernel<<<1, dim3(32, 16)>>>(repeat);
+}
+
+// CHECK: :[[@LINE+1]]:{{.*}} of a 32x17x1 block, {{.*}} [cuda-warp-linear]
+KERNEL(by_lambda)
+// CHECK: :[[@LINE+1]]:{{.*}} of a 32x18x1 block, {{.*}} [cuda-warp-linear]
+KERNEL(by_callback)
+float time_of(const std::function<void()> &work);
+void launch_by_lambdas() {
+  dim3 block(32, 17);
+  [&] { by_lambda<<<1, block>>>(); }();
+  ++block.y;
+  time_of([&] { by_callback<<<1, block>>>(); });
 }
 
 // CHECK: :[[@LINE+2]]:{{.*}} of a 32x15x1 block, {{.*}} [cuda-warp-linear]
