@@ -121,6 +121,9 @@ def test_emitting_spares_the_original_database(sources):
         ('[{"directory": "/", "file": "k.cu", "command": "nvcc', "not a valid compilation database"),
         ('[{"file": "k.cu"}]', "Missing key"),
         ("{}", "Expected array"),
+        ('[{"directory": "/", "file": "k.cu", "command": ""}]', "'' is not a compile command"),
+        ('[{"directory": "/", "file": "k.cu", "command": null}]', "'null' is not a compile command"),
+        ('[{"directory": "/", "file": "k.cu", "command": "nvcc\u00a0-arch=sm_90 -c k.cu"}]', "no-break space"),
         pytest.param("[" * 100_000, "not a valid compilation database", id="nested"),
     ],
 )

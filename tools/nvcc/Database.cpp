@@ -25,7 +25,7 @@ static bool compilesCuda(const CompileCommand &Command) {
   }
   if (!Language.empty())
     return Language == "cu" || Language == "cuda";
-  return !Words.empty() && StringRef(Command.Filename).ends_with(".cu");
+  return StringRef(Command.Filename).ends_with(".cu");
 }
 
 /// Bear also records the programs that nvcc runs on a file.

@@ -115,6 +115,11 @@ Expected<Unit> Translator::translate(StringRef File, StringRef Compiler,
     append_range(Words, FlagsIn("NVCC_APPEND_FLAGS"));
   }
   append_range(Words, ExtraFlags);
+  // Pasted from a web page, it joins two words, and the second would be lost.
+  std::string Line = Compiler.str() + " " + join(Words, " ");
+  if (StringRef(Line).contains("\u00A0-"))
+    return createStringError("a no-break space stands before a flag in '" +
+                             StringRef(Line).trim() + "'; use a plain space");
   Expected<ParsedFlags> Parsed =
       parseFlags(Words, IsNvcc ? FlagSyntax::Nvcc : FlagSyntax::Clang,
                  Directory, *vfs::getRealFileSystem());
@@ -158,8 +163,12 @@ Expected<Unit> Translator::translate(StringRef File, StringRef Compiler,
 Expected<Unit>
 Translator::translate(const clang::tooling::CompileCommand &Command) {
   ArrayRef<std::string> Words = Command.CommandLine;
-  if (Words.empty())
-    return createStringError("the command is empty");
+  // Such a command would pass for one that asks for nvcc's defaults.
+  if (!findCudaCompiler(Words) && none_of(Words, [](StringRef Word) {
+        return Word.starts_with("-") || Word.starts_with("@");
+      }))
+    return createStringError("'" + join(Words, " ") +
+                             "' is not a compile command");
   Words = Words.drop_front(findCudaCompiler(Words).value_or(0));
   auto EndsCommand = [](StringRef Word) {
     return is_contained({"&&", "||", ";", "|"}, Word);
