@@ -39,7 +39,7 @@ def share(bench: Bench) -> None:
 def scaling(bench: Bench) -> None:
     for name, generate, size in [("kernels", workloads.many_kernels, 20),
                                  ("launches", workloads.many_launches, 20),
-                                 ("call depth", workloads.deep_calls, 5)]:
+                                 ("call depth", workloads.deep_calls, 15)]:
         sources = [bench.write(f"scaled{count}.cu", generate(count)) for count in (10 * size, size)]
         bench.translate(*sources, *ARCH)
         rounds = [[analyse(bench, source).seconds for source in sources] for _ in bench.repeats]

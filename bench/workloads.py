@@ -69,11 +69,11 @@ def many_launches(count: int) -> str:
 
 
 def deep_calls(depth: int) -> str:
-    """Fifty kernels, so that even the shallow case takes long enough to time."""
+    """Many kernels, so that even the shallow case takes long enough to time."""
     text = ALLOC + "__device__ void level0(int warp) { if (warp == 0) alloc(); }\n"
     for level in range(1, depth):
         text += f"__device__ void level{level}(int warp) {{ level{level - 1}(warp ^ 1); }}\n"
-    for copy in range(50):
+    for copy in range(200):
         text += f"__global__ void deep{copy}() {{ level{depth - 1}(threadIdx.x / 32); }}\n"
         text += f"void run{copy}() {{ deep{copy}<<<1, 256>>>(); }}\n"
     return text

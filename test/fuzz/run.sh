@@ -13,7 +13,10 @@ for name in nvcc options ptx; do
   rm -rf "$work"
   mkdir -p "$work/corpus"
   "$build/bin/fuzz-$name" -runs="$runs" -seed="$seed" -max_len=512 -timeout=10 -rss_limit_mb=2048 \
-    -verbosity=0 -print_funcs=0 -artifact_prefix="$work/" "$work/corpus" "$here/seeds/$name"
+    -artifact_prefix="$work/" "$work/corpus" "$here/seeds/$name" >"$work/log" 2>&1 || {
+    tail -n 100 "$work/log"
+    exit 1
+  }
   echo "$name: $runs inputs, no failure"
 done
 python3 "$here/mutate.py" "$build/bin/cuda-warp-lint" "$build/fuzz/copies" \
