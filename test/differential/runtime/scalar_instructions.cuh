@@ -5,18 +5,18 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses): an asm string cannot stand in parentheses.
 #ifdef __CUDA_ARCH__
-#  define INSTRUCTION(name, ptx, meaning)                   \
-    __device__ inline unsigned name(unsigned a, unsigned b) \
-    {                                                       \
-      unsigned result = 0;                                  \
-      asm(ptx : "=r"(result) : "r"(a), "r"(b));             \
-      return result;                                        \
+#  define INSTRUCTION(name, ptx, meaning)                                                                              \
+    __device__ inline unsigned name(unsigned a, unsigned b)                                                            \
+    {                                                                                                                  \
+      unsigned result = 0;                                                                                             \
+      asm(ptx : "=r"(result) : "r"(a), "r"(b));                                                                        \
+      return result;                                                                                                   \
     }
 #else
-#  define INSTRUCTION(name, ptx, meaning)                                    \
-    __device__ inline unsigned name(unsigned a, [[maybe_unused]] unsigned b) \
-    {                                                                        \
-      return meaning;                                                        \
+#  define INSTRUCTION(name, ptx, meaning)                                                                              \
+    __device__ inline unsigned name(unsigned a, [[maybe_unused]] unsigned b)                                           \
+    {                                                                                                                  \
+      return meaning;                                                                                                  \
     }
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
