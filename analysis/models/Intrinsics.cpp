@@ -74,8 +74,8 @@ static constexpr Row Rows[] = {
     {"__nv_ullmin", Instruction, "min.u64"},
     {"__nv_ullmax", Instruction, "max.u64"},
     {"__nv_abs", Instruction, "abs.s32"},
-    {"__nv_mul24", Instruction, "mul.lo.s32"},
-    {"__nv_umul24", Instruction, "mul.lo.u32"},
+    {"__nv_mul24", Instruction, "mul24.lo.s32"},
+    {"__nv_umul24", Instruction, "mul24.lo.u32"},
     {"__nv_umulhi", Instruction, "mul.hi.u32"},
     {"__nv_cvta_", Identity},
     {"__nvvm_get_smem_pointer", Identity},
@@ -167,7 +167,7 @@ bool isFunctionOfOperands(StringRef Mnemonic) {
       "rsqrt",    "sad",          "selp", "set",   "setp", "shf",
       "shl",      "shr",          "sin",  "slct",  "sqrt", "sub",
       "subc",     "szext",        "tanh", "testp", "xor",  "fence",
-      "copysign"};
+      "copysign", "mul24"};
   if (Mnemonic.starts_with("clusterlaunchcontrol.query_cancel"))
     return true;
   // A load that is ordered with other threads' stores can see any of them.

@@ -120,7 +120,8 @@ def selection(scope, choose, depth):
 def instruction(scope, choose, depth):
     left = integer(scope, choose, depth)
     right = integer(scope, choose, depth) if choose.chance(40) else literal(choose.one_of(SMALL))
-    return anything(f"ptx_{choose.one_of(INSTRUCTIONS)}({left}, {right})", UNSIGNED)
+    name = choose.one_of([*(f"ptx_{opcode}" for opcode in INSTRUCTIONS), "__umul24"])
+    return anything(f"{name}({left}, {right})", UNSIGNED)
 
 
 def table(scope, choose, depth):

@@ -56,6 +56,11 @@ inline int __clz(int value)
   return value == 0 ? 32 : __builtin_clz(value);
 }
 
+inline unsigned __umul24(unsigned a, unsigned b)
+{
+  return (a & 0xffffff) * (b & 0xffffff);
+}
+
 inline int __popc(unsigned value)
 {
   return __builtin_popcount(value);
