@@ -13,7 +13,7 @@ from pathlib import Path
 
 from generator.choices import Choices, simpler
 from generator.kernels import write_kernel
-from judge import BAD_FIX, FALSE_PROOF, FALSE_WARNING, MISS, UNANALYSED, WRONG_SET, apply_fix, judge
+from judge import BAD_FIX, DEAD_CODE, FALSE_PROOF, FALSE_WARNING, MISS, UNANALYSED, WRONG_SET, apply_fix, judge
 from programs import HERE, Executor, ToolError, lint
 
 BATCH = 125
@@ -116,7 +116,8 @@ def report(names, outcomes, max_missed):
         f"{total[FALSE_PROOF]} false proofs in {total['proved']}, "
         f"{total[BAD_FIX]} bad fixes in {total['fixes']}, "
         f"{total[MISS]} misses in {total['faults']} input-independent faults, "
-        f"{total['undecided']} undecided sites in {total['sites']}"
+        f"{total['undecided']} undecided sites in {total['sites']}, "
+        f"{total[DEAD_CODE]} warnings on dead code"
     )
     disagrees = any(total[kind] for kind in (FALSE_WARNING, WRONG_SET, FALSE_PROOF, BAD_FIX))
     return int(disagrees or total[MISS] > max_missed * total["faults"])

@@ -13,6 +13,7 @@ FALSE_PROOF = "false proof"
 BAD_FIX = "bad fix"
 MISS = "miss"
 UNANALYSED = "unanalysed"
+DEAD_CODE = "warning on dead code"
 
 
 class Outcome(NamedTuple):
@@ -56,6 +57,8 @@ def check_sites(name, sites, runs):
 
 
 def check_warning(name, finding, runs, kernel):
+    if not (runs or finding["nobody"] or "inputs: any" in kernel or "elect()" in kernel):
+        yield DEAD_CODE, f"{name} is reported, but nobody runs it"
     for run in runs:
         if finding["nobody"] or OPERATIONS[name](run.executions):
             threads = " then ".join(describe(e.threads) for e in run.executions)
@@ -73,7 +76,7 @@ def check_warning(name, finding, runs, kernel):
         yield WRONG_SET, f"{name} is reported for {describe(reported)}, who never run it together"
 
 
-def check_fix(name, before, after, kernel):
+def check_fix(name, finding, before, after, kernel):
     def holds(operation, truth):
         return all(OPERATIONS[operation](run.executions) for run in truth[operation])
 
@@ -81,7 +84,7 @@ def check_fix(name, before, after, kernel):
         yield BAD_FIX, f"the fix for {name} edits a shared header"
     elif not holds(name, after):
         yield BAD_FIX, f"{name} still breaks its contract after the fix"
-    elif not after[name] and "inputs: any" not in kernel:
+    elif not after[name] and (before[name] or finding["nobody"]) and "inputs: any" not in kernel:
         yield BAD_FIX, f"nobody runs {name} after the fix"
     else:
         for other in OPERATIONS:
@@ -103,7 +106,7 @@ def judge(kernel, records, truth, truths_after_fixes):
         problems += check_warning(name, finding, truth[name], kernel)
         if "edits" in finding:
             counts["fixes"] += 1
-            problems += check_fix(name, truth, after, kernel)
+            problems += check_fix(name, finding, truth, after, kernel)
 
     gaps = [record for record in records if record["is"] == "gap"]
     problems += [(UNANALYSED, gap["reason"]) for gap in gaps]

@@ -4,7 +4,7 @@ import collections
 import unittest
 
 from contracts import Execution
-from judge import BAD_FIX, FALSE_PROOF, FALSE_WARNING, MISS, WRONG_SET, apply_fix, judge
+from judge import BAD_FIX, DEAD_CODE, FALSE_PROOF, FALSE_WARNING, MISS, WRONG_SET, apply_fix, judge
 from programs import Run
 
 ALLOC = "tcgen05.alloc"
@@ -65,6 +65,10 @@ class JudgeTest(unittest.TestCase):
         records = [site("faulty", TWO_WARPS), warning(TWO_WARPS, edits=[EDIT])]
         for after in (executed(TWO_WARPS), executed(), None):
             self.assertEqual(problems(records, executed(TWO_WARPS), after), {BAD_FIX})
+
+    def test_code_that_was_dead_may_stay_so(self):
+        records = [site("faulty", TWO_WARPS), warning(TWO_WARPS, edits=[EDIT])]
+        self.assertEqual(problems(records, executed(), executed()), {DEAD_CODE})
 
     def test_only_live_threads_are_waited_for(self):
         for operation in ("__syncthreads", "__syncwarp"):
