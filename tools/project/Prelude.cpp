@@ -29,17 +29,22 @@ bool configuresHeaders(StringRef Macro) {
          Macro.starts_with("NDEBUG");
 }
 
+/// Whether a flag and its value belong to the unit, and not to the prelude.
+bool isOwn(StringRef Flag, StringRef Value) {
+  if (Flag == "-D" || Flag == "-U")
+    return !configuresHeaders(Value);
+  // The toolkit's CCCL has a header of the prelude, <nv/target>.
+  if (Flag == "-isystem")
+    return !Value.ends_with("/include/cccl");
+  return llvm::is_contained({"-I", "-iquote", "-idirafter", "-include"}, Flag);
+}
+
 /// The unit without what is its own: source, include folders and macros.
 Unit commonPartOf(const Unit &Source) {
   Unit Common{EmptySource.str(), Source.Directory};
   ArrayRef<std::string> Flags = Source.Flags;
   for (size_t I = 0; I < Flags.size(); ++I) {
-    bool IsOwn = llvm::is_contained(
-                     {"-I", "-isystem", "-iquote", "-idirafter", "-include"},
-                     Flags[I]) ||
-                 (llvm::is_contained({"-D", "-U"}, Flags[I]) &&
-                  I + 1 < Flags.size() && !configuresHeaders(Flags[I + 1]));
-    if (IsOwn)
+    if (I + 1 < Flags.size() && isOwn(Flags[I], Flags[I + 1]))
       ++I;
     else
       Common.Flags.push_back(Flags[I]);
@@ -58,7 +63,7 @@ bool isShadowed(const Prelude &Built, const CompilerInvocation &Invocation,
         Names.insert(Name);
   for (auto [Flag, Folder] :
        llvm::zip(Source.Flags, llvm::drop_begin(Source.Flags)))
-    if (Flag == "-I" || Flag == "-isystem")
+    if ((Flag == "-I" || Flag == "-isystem") && isOwn(Flag, Folder))
       for (StringRef Name : Names.keys())
         if (Disk.exists(Folder + "/" + Name))
           return true;
