@@ -11,7 +11,9 @@ Value Evaluator::evaluate(const Expr *E) {
   if (Entered.isIdle())
     return M.V.constant(0);
   Value Result = evaluateNode(E);
-  return Result.From & FromX && !Halted ? noteIndex(E, Result) : Result;
+  // An edit also replaces the evaluations that have nothing to do with x.
+  bool MayBeIndex = Result.From & FromX || !M.Setting.Replacements.empty();
+  return MayBeIndex && !Halted ? noteIndex(E, Result) : Result;
 }
 
 Value Evaluator::test(const Expr *Condition) {
