@@ -19,7 +19,7 @@ class SharedAttribute : public ParsedAttrInfo {
 public:
   SharedAttribute() {
     static constexpr Spelling Names[] = {
-        {AttributeCommonInfo::AS_GNU, SharedAnnotation.data()}};
+        {AttributeCommonInfo::AS_GNU, SharedAnnotation.begin()}};
     Spellings = Names;
   }
 

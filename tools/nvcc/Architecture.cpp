@@ -79,7 +79,7 @@ std::vector<std::string> clangFlagsFor(Architecture Target) {
   if (Target.Suffix == Architecture::Family)
     ForClang.Suffix = Architecture::Plain;
   std::vector<std::string> Flags{"--cuda-gpu-arch=" + ForClang.str()};
-  std::string Value = utostr(Target.Number * 10);
+  std::string Value = Target.macroValue();
   if (Target.Suffix != Architecture::Plain)
     Flags.push_back("-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + Value);
   if (Target.Suffix == Architecture::Specific)

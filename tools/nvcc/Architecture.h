@@ -18,6 +18,8 @@ struct Architecture {
 
   /// Such as "sm_100f".
   std::string str() const;
+  /// That of __CUDA_ARCH__, such as "1000".
+  std::string macroValue() const { return std::to_string(Number * 10); }
   auto operator<=>(const Architecture &) const = default;
 };
 

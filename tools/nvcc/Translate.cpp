@@ -73,7 +73,7 @@ static void addNvccMacros(Unit &Result, unsigned Version) {
   std::vector<std::string> &Flags = Result.Flags;
   std::vector<std::string> List;
   for (Architecture Target : reverse(Result.Architectures))
-    List.push_back(utostr(Target.Number * 10));
+    List.push_back(Target.macroValue());
   List.erase(unique(List), List.end());
   append_values(Flags, "-D", "__CUDA_ARCH_LIST__=" + join(List, ","));
   for (StringRef Prefix : {"__CUDACC_VER", "__CUDA_API_VER"})

@@ -101,6 +101,7 @@ ProjectResult lintProject(Selection Units, RunSettings Settings) {
   std::deque<Job> Jobs;
   auto RunAll = [&](std::vector<Task> &Tasks) {
     std::vector<Job *> Added;
+    Added.reserve(Tasks.size());
     for (Task &Next : Tasks)
       Added.push_back(&Jobs.emplace_back(Job{std::move(Next)}));
     Workers.run(Added);
