@@ -19,7 +19,8 @@ class SharedAttribute : public ParsedAttrInfo {
 public:
   SharedAttribute() {
     static constexpr Spelling Names[] = {
-        {AttributeCommonInfo::AS_GNU, SharedAnnotation.begin()}};
+        // NOLINTNEXTLINE(*-stringview-data-usage): a literal ends in a null.
+        {AttributeCommonInfo::AS_GNU, SharedAnnotation.data()}};
     Spellings = Names;
   }
 
