@@ -21,6 +21,7 @@
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
 
+// NOLINTBEGIN(readability-identifier-naming): for a macro's argument, the check takes the root folder's style.
 // clang-format off
 INSTRUCTION(ptx_shl, "shl.b32 %0, %1, %2;", b < 32 ? a << b : 0)
 INSTRUCTION(ptx_shr, "shr.u32 %0, %1, %2;", b < 32 ? a >> b : 0)
@@ -43,6 +44,7 @@ INSTRUCTION(ptx_between, "{ .reg .pred p, q; setp.hs.u32 p, %1, 32; setp.lt.and.
 INSTRUCTION(ptx_predicated, "{ .reg .pred p; .reg .b32 r; mov.b32 r, %1; setp.gt.u32 p, %1, %2; @!p not.b32 r, %2; mov.b32 %0, r; }",
             a > b ? a : ~b)
 // clang-format on
+// NOLINTEND(readability-identifier-naming)
 
 #undef INSTRUCTION
 
