@@ -64,14 +64,16 @@ need_conda_cuda() {
 
 # Exports CUDA_HOME: the user's toolkit, or else one from conda-forge.
 need_cuda() {
+  local nvcc home
+  # The nvcc on PATH may be a wrapper, with no toolkit around it.
+  for nvcc in "$(command -v nvcc)" /usr/local/cuda/bin/nvcc; do
+    [[ -z ${CUDA_HOME:-} && -x $nvcc ]] || continue
+    home=$(dirname "$(dirname "$(realpath "$nvcc")")")
+    if [[ -f $home/include/cuda_runtime.h ]]; then CUDA_HOME=$home; fi
+  done
   if [[ -z ${CUDA_HOME:-} ]]; then
-    local nvcc
-    nvcc=$(realpath -m "$(command -v nvcc || echo /usr/local/cuda/bin/nvcc)")
-    CUDA_HOME=${nvcc%/bin/nvcc}
-    if [[ ! -f $CUDA_HOME/include/cuda_runtime.h ]]; then
-      need_conda_cuda
-      CUDA_HOME=$deps/cuda/toolkit
-    fi
+    need_conda_cuda
+    CUDA_HOME=$deps/cuda/toolkit
   fi
   [[ -f $CUDA_HOME/include/cuda_runtime.h ]] ||
     fail "CUDA_HOME is '$CUDA_HOME', which has no include/cuda_runtime.h"
