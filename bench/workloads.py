@@ -1,5 +1,7 @@
 """The CUDA sources that the benchmarks lint."""
 
+from random import Random
+
 ALLOC = r"""__device__ inline void alloc() {
   asm volatile("tcgen05.alloc.cta_group::1.sync.aligned.shared::cta.b32 [%0], 32;" ::"r"(0));
 }
@@ -63,8 +65,10 @@ def many_kernels(count: int) -> str:
 
 
 def many_launches(count: int) -> str:
-    """No two have the same arguments."""
-    launches = "".join(f"  sum<<<1, dim3(32, 8)>>>(in, out, {n + 1});\n" for n in range(count))
+    """No two have the same block, so none can share another's evaluation. The sizes are alike."""
+    blocks = [f"{x}, {y}, {z}" for z in range(1, 9) for y in range(1, 65) for x in range(1, 1025)
+              if x * y * z in range(512, 1025, 32)]
+    launches = "".join(f"  sum<<<1, dim3({block})>>>(in, out, 1);\n" for block in Random(1).sample(blocks, count))
     return reduction("sum") + f"void run_all(float *in, float *out) {{\n{launches}}}\n"
 
 
