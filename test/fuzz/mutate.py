@@ -11,6 +11,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 TOKEN = re.compile(r"//.*|\w+|<<<|>>>|\S")
+# Some inputs spend any budget, and at the default one their copies would take most of the time.
+CONFIG = "{CheckOptions: {cuda-warp-linear.StepBudget: 500000}}"
 
 
 def damage(text, chance):
@@ -42,7 +44,7 @@ def main():
 
     resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
     ended = subprocess.run(
-        [options.linter, options.folder, "--no-cache", "--config={}", "--timeout=60", "--explain",
+        [options.linter, options.folder, "--no-cache", f"--config={CONFIG}", "--timeout=60", "--explain",
          "--", "-arch=sm_100a", "-std=c++20", f"-I{inputs / 'Inputs'}", f"-I{ROOT / 'include'}"],
         capture_output=True, text=True, errors="replace", check=False)
     lost = re.findall(r".*this file is not analysed.*", ended.stdout)

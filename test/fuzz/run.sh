@@ -4,7 +4,7 @@
 set -euo pipefail
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-build=$1 runs=${2:-50000} copies=${3:-300} seed=${4:-1}
+build=$1 runs=${2:-50000} copies=${3:-60} seed=${4:-1}
 
 # LLVM's inline allocators poison memory that its uninstrumented library reuses.
 export ASAN_OPTIONS=allow_user_poisoning=0

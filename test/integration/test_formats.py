@@ -35,10 +35,8 @@ def test_sarif_result(folder):
     flags = [*ARCH, f"-I{ROOT / 'include'}"]
     log = sarif(path.name, *flags, cwd=path.parent)
     assert log["originalUriBaseIds"]["SRCROOT"]["uri"] == folder.as_uri() + "/"
-    helps = {rule["id"]: rule["help"] for rule in log["tool"]["driver"]["rules"]}
-    assert helps["cuda-warp-linear"]["text"]
-    for page in ROOT.glob("docs/checks/cuda-warp-*.md"):
-        assert helps[page.stem]["markdown"] == page.read_text()
+    assert {rule["id"]: rule["help"]["markdown"] for rule in log["tool"]["driver"]["rules"]} == {
+        page.stem: page.read_text() for page in ROOT.glob("docs/checks/cuda-warp-*.md")}
 
     (result,) = log["results"]
     assert (result["ruleId"], result["level"]) == ("cuda-warp-linear", "warning")
