@@ -151,18 +151,20 @@ private:
   // Statements.cpp
   void execute(const Stmt *S);
   void executeBlock(const clang::CompoundStmt *Block);
-  void executeIf(const clang::IfStmt *If);
-  void executeSwitch(const clang::SwitchStmt *Switch);
-  void executeLabel(const Stmt *Label, const Stmt *Next);
   void executeReturn(const clang::ReturnStmt *Return);
   void executeAsm(const clang::GCCAsmStmt *Asm);
   void declare(const clang::VarDecl *Variable, const Stmt *At);
+
+  // Branches.cpp
   void jump(const void *Target);
   Cond land(const void *Target);
   /// Walks each arm with its threads, and joins them.
   void branch(const Expr *Condition, const Value &Holds,
               llvm::function_ref<void()> Then, llvm::function_ref<void()> Else,
               bool ElseFirst = false);
+  void executeIf(const clang::IfStmt *If);
+  void executeSwitch(const clang::SwitchStmt *Switch);
+  void executeLabel(const Stmt *Label, const Stmt *Next);
 
   // Loops.cpp
   void executeLoop(const LoopParts &Loop);
@@ -221,13 +223,15 @@ private:
 
   // Calls.cpp
   Value evaluateCall(const clang::CallExpr *E, const Value *Target);
-  Value evaluateLaunch(const clang::CUDAKernelCallExpr *E);
   Value callMethodOrFunction(const clang::CallExpr *E,
                              const clang::FunctionDecl *Callee,
                              const Value &This, llvm::ArrayRef<Value> Arguments,
                              const Value &ResultAddress);
   Value invoke(const Call &C);
   Value enter(const Call &C);
+
+  // ModelledCalls.cpp
+  Value evaluateLaunch(const clang::CUDAKernelCallExpr *E);
   Value callIntrinsic(const Call &C);
   bool recordBlockPrimitive(const Call &C);
 
