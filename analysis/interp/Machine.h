@@ -74,7 +74,7 @@ public:
   /// Threads that ran `exit`, or on the host threw or ended the program.
   Cond Exited = Never;
   const Guard *Guards = nullptr;
-  Memory Mem{T, V, Active, Guards};
+  Memory Mem{T, V, Active, Exited, Guards};
   Frame *Top = nullptr;
   /// The innermost loop that is being walked for all its iterations at once.
   unsigned Loop = 0;

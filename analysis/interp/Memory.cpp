@@ -103,7 +103,9 @@ void Memory::overwrite(Object &Target, const Cell &New) {
 void Memory::write(Object &Target, Cell New, Cond When) {
   if (New.Begin >= New.End)
     return;
-  Cond Writers = T.Conds.simplify(T.Conds.both(Active, When), Target.Owners);
+  // Threads that have exited will not read the old value.
+  Cond Writers = T.Conds.simplify(T.Conds.both(Active, When),
+                                  T.Conds.without(Target.Owners, Exited));
   const Cell *Old = firstEndingAfter(Target.Contents, New.Begin);
   if (Writers != Always) {
     // Which value a thread holds now also depends on why it wrote.

@@ -18,8 +18,9 @@ struct Place {
 
 class Memory {
 public:
-  Memory(Terms &T, Values &V, const Cond &Active, const Guard *const &Guards)
-      : T(T), V(V), Active(Active), Guards(Guards) {}
+  Memory(Terms &T, Values &V, const Cond &Active, const Cond &Exited,
+         const Guard *const &Guards)
+      : T(T), V(V), Active(Active), Exited(Exited), Guards(Guards) {}
 
   Object &create(Object::Space Kind, uint64_t Bits,
                  const clang::ValueDecl *Decl = nullptr);
@@ -73,7 +74,7 @@ private:
 
   Terms &T;
   Values &V;
-  const Cond &Active;
+  const Cond &Active, &Exited;
   const Guard *const &Guards;
   llvm::SpecificBumpPtrAllocator<Object> Objects;
   unsigned Created = 0;

@@ -9,6 +9,30 @@ namespace cuda_warp {
 /// Pointers are followed through this many objects.
 static constexpr unsigned MaxReachedObjects = 64;
 
+/// A host call that may build a block shape gets this many times the allowance.
+static constexpr uint64_t ShapeBuilderFactor = 50;
+
+static bool holdsShape(const CXXRecordDecl *Class) {
+  if (!Class || !Class->hasDefinition() || Class->isInvalidDecl())
+    return false;
+  auto Holds = [](const auto &Part) {
+    return holdsShape(Part.getType()->getAsCXXRecordDecl());
+  };
+  return (Class->getIdentifier() && Class->getName() == "dim3") ||
+         llvm::any_of(Class->bases(), Holds) ||
+         llvm::any_of(llvm::make_pointee_range(Class->fields()), Holds);
+}
+
+static bool mayBuildShape(const FunctionDecl *Function) {
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+    return holdsShape(Constructor->getParent());
+  return holdsShape(Function->getReturnType()->getAsCXXRecordDecl()) ||
+         llvm::any_of(Function->parameters(), [](const ParmVarDecl *Out) {
+           return holdsShape(Out->getType()->getPointeeCXXRecordDecl()) &&
+                  !Out->getType()->getPointeeType().isConstQualified();
+         });
+}
+
 std::optional<int64_t> Evaluator::soleConstantOf(const Call &C) {
   const FunctionDecl *Function = C.Callee.Decl;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
@@ -69,6 +93,8 @@ Value Evaluator::enterWithinAllowance(const Call &C) {
                OuterTemporaries = Temporaries.size();
   // A pass over a large block costs more steps, and earns more.
   uint64_t Allowance = M.Setting.CallAllowance * (1 + M.T.Threads / 256);
+  if (Host && mayBuildShape(Callee.Decl))
+    Allowance *= ShapeBuilderFactor;
   {
     llvm::SaveAndRestore Limit(StepLimit, M.T.Steps + Allowance);
     llvm::SaveAndRestore Optional(IsInOptionalCall, true);

@@ -72,8 +72,9 @@ static SmallVector<const Guard *, 2> misreadGuardsOf(const Event &E) {
   SmallVector<const Guard *, 2> &Found = Picking.empty() ? Bounding : Picking;
   std::ranges::reverse(Found);
   // The test that chose a role says more than the `else`s before it.
-  std::ranges::stable_partition(Found,
-                                [](const Guard *G) { return !G->IsNegated; });
+  if (auto *Chosen = llvm::find_if_not(Found, std::mem_fn(&Guard::IsNegated));
+      Chosen != Found.end())
+    std::rotate(Found.begin(), Chosen, Chosen + 1);
   return Found;
 }
 

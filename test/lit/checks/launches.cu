@@ -109,6 +109,19 @@ void launch_by_lambdas() {
   time_of([&] { by_callback<<<1, block>>>(); });
 }
 
+// CHECK: :[[@LINE+1]]:{{.*}} of a 32x19x1 block, {{.*}} [cuda-warp-linear]
+KERNEL(by_long_builder)
+static Config checked_config(dim3 block) {
+  Config config(1);
+  for (int check = 0; check < 8; ++check)
+    if (rand() ? rand() > 1 : rand() < 1) abort();
+  config.raw.blockDim = block;
+  for (int round = 0; round < 4; ++round)
+    for (int size = 0; size < 200; ++size) config.raw.dynamicSmemBytes += size;
+  return config;
+}
+void launch_by_long_builder() { cudaLaunchKernelEx(checked_config({32, 19}), by_long_builder, 0); }
+
 // CHECK: :[[@LINE+2]]:{{.*}} of a 32x15x1 block, {{.*}} [cuda-warp-linear]
 // CHECK: :[[@LINE+1]]:{{.*}} note: declared with a 32x15x1 block here
 CUDA_WARP_BLOCK_SHAPE(32, 15, 1) KERNEL(annotated)
