@@ -44,7 +44,27 @@ static bool isAlwaysWhole(const Arrivals &A, unsigned Unit) {
   return true;
 }
 
+/// Whether whole warps fill their warpgroups with the others that set the same
+/// register count, as the roles of CUTLASS's kernels do in their own branches.
+static bool isSplitByRole(const Event &E, ArrayRef<Event> Events,
+                          const Conditions &Conds) {
+  if (E.Op->Name != "setmaxnreg" || E.Operands.empty())
+    return false;
+  const ThreadSet &Own = Conds.possible(E.Active);
+  ThreadSet All;
+  for (const Event &Other : Events)
+    if (Other.Op == E.Op && !Other.Operands.empty() &&
+        Other.Operands[0].T == E.Operands[0].T &&
+        !Conds.possible(Other.Active).intersects(Own))
+      All |= Conds.possible(Other.Active);
+  ThreadSet Rest = Own.roundedUpTo(WarpgroupSize) - Own;
+  return Own == Own.roundedUpTo(WarpSize) && !Rest.empty() &&
+         Rest.isSubsetOf(All);
+}
+
 Verdict Judge::judgeWholeUnits(const Event &E) {
+  if (isSplitByRole(E, Events, Conds))
+    return Verdict::open("the other warps run it at another instruction");
   bool IsOneWarp = E.Op->Rule == Contract::OneWarp;
   unsigned Unit =
       E.Op->Rule == Contract::WholeWarpgroups ? WarpgroupSize : WarpSize;

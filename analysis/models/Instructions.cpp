@@ -63,8 +63,7 @@ static Results executeOperation(Machine &M, const Instruction &I) {
     return executeInWarp(M, I);
   if (Op.Does == Role::Arrive)
     recordArrival(M, I);
-  else if (Op.Rule == Contract::WholeWarps ||
-           Op.Rule == Contract::WholeWarpgroups)
+  else if (Op.Rule == Contract::WholeWarps || Op.Name.starts_with("wgmma"))
     M.record(Op, M.siteAt(I.At, I.Index));
   else
     M.record(Op, M.siteAt(I.At, I.Index), I.Sources);

@@ -62,6 +62,12 @@ __global__ void in_short_warp() { __shared__ char rows[512]; load_matrix(rows); 
 
 // CHECK: :[[@LINE+1]]:{{.*}} 'setmaxnreg' {{.*}} [cuda-warp-participation]
 __global__ void unaligned_warpgroup() { if (threadIdx.x >= 32 && threadIdx.x < 160) give_up_registers(); }
+__global__ void same_count_in_each_role() { if (threadIdx.x < 32) give_up_registers(); else if (threadIdx.x < 128) give_up_registers(); }
+__global__ void other_count_in_each_role() {
+  // CHECK: :[[@LINE+1]]:{{.*}} selects 1 warp {{.*}} 'setmaxnreg' {{.*}} [cuda-warp-participation]
+  if (threadIdx.x < 32) give_up_registers();
+  else asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(232));
+}
 __global__ void second_warpgroup() { if (threadIdx.x >= 128) give_up_registers(); }
 
 __global__ void leader_outside_role() {
@@ -84,7 +90,7 @@ void launch(int n, char *from, int *offsets) {
                       freed_by_another_warp, two_allocators, one_allocator_twice, initialised_by_all, one_leader_per_warp,
                       barrier_per_warp, barrier_per_lane, commit_sized_for_two, after_lanes_exit, after_warps_exit,
                       unaligned_warpgroup, second_warpgroup, leader_outside_role, role_that_another_site_covers,
-                      switched_off<-1>})
+                      switched_off<-1>, same_count_in_each_role, other_count_in_each_role})
     kernel<<<1, 256>>>();
   copies<<<1, 256>>>(from, offsets);
   tensor_stores<<<1, 256>>>(from);
