@@ -22,6 +22,16 @@ ThreadSet firstCollision(const ThreadSet &Threads, Partition Classes) {
   return Colliding;
 }
 
+ThreadSet firstOfEachClass(const ThreadSet &Threads, Partition Classes) {
+  ThreadSet Seen, Firsts;
+  for (unsigned Thread : Threads) {
+    if (!Seen.contains((*Classes)[Thread]))
+      Firsts.insert(Thread);
+    Seen.insert((*Classes)[Thread]);
+  }
+  return Firsts;
+}
+
 bool agree(const ThreadSet &Threads, Partition Classes) {
   if (!Classes->isConstant())
     for (unsigned Thread : Threads)
@@ -115,13 +125,9 @@ void Judge::noteExecution(const Event &E) {
   Site.ThreadsAreExact &= (Site.Threads.empty() || Site.Threads == Threads) &&
                           Ways.onlySet(E.Active).has_value();
   Site.Threads |= Threads;
-  if (E.Op->Rule == Contract::OncePerObject && !E.Operands.empty()) {
-    Partition Objects = M.T.classesOf(E.Operands[0].T);
-    ThreadSet Distinct;
-    for (unsigned Thread : Threads)
-      Distinct.insert((*Objects)[Thread]);
-    Site.Objects += Distinct.size();
-  }
+  if (E.Op->Rule == Contract::OncePerObject && !E.Operands.empty())
+    Site.Objects +=
+        firstOfEachClass(Threads, M.T.classesOf(E.Operands[0].T)).size();
 }
 
 SiteVerdicts Judge::run() {

@@ -108,6 +108,8 @@ private:
 
 /// Whether two of \p Threads are in one class. Returns that class's threads.
 ThreadSet firstCollision(const ThreadSet &Threads, Partition Classes);
+/// One thread for each class that \p Threads has a member of.
+ThreadSet firstOfEachClass(const ThreadSet &Threads, Partition Classes);
 /// Whether all of \p Threads are in one class.
 bool agree(const ThreadSet &Threads, Partition Classes);
 

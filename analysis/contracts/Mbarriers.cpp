@@ -44,11 +44,6 @@ public:
       if (E.Op->Does == Role::InitBarrier)
         initialize(E);
     for (const Event &E : M.Log.Events)
-      if (E.Loop && E.Op->Does == Role::WaitOnBarrier)
-        LastWaitInLoop[E.Loop] = &E;
-      else if (E.Loop && E.Op->Does == Role::Arrive)
-        noteRelease(E);
-    for (const Event &E : M.Log.Events)
       step(E);
     for (const auto &[Where, Barrier] : Barriers)
       conclude(Barrier);
@@ -206,6 +201,10 @@ private:
 
   void step(const Event &E) {
     Role Does = E.Op->Does;
+    if (E.Loop && Does == Role::WaitOnBarrier)
+      LastWaitInLoop[E.Loop] = &E;
+    else if (E.Loop && Does == Role::Arrive)
+      noteRelease(E);
     bool Arrives = Does == Role::Arrive || Does == Role::Commit ||
                    Does == Role::ArriveUncounted;
     if (Arrives || Does == Role::WaitOnBarrier)

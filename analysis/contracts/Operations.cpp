@@ -41,7 +41,7 @@ static const Operation Instructions[] = {
     {"wgmma.fence", WholeWarpgroups, Role::Plain, "9.7.15.7.1"},
     {"wgmma.commit_group", WholeWarpgroups, Role::Plain, "9.7.15.7.2"},
     {"wgmma.wait_group", WholeWarpgroups, Role::Plain, "9.7.15.7.3"},
-    {"setmaxnreg", WholeWarpgroups, Role::Plain, "9.7.19.5"},
+    {"setmaxnreg", WholeWarpgroups, Role::SetRegisters, "9.7.19.5"},
 
     {"shfl.sync", MaskedLanes, Role::Shuffle, "9.7.9.6"},
     {"vote.sync", MaskedLanes, Role::Vote, "9.7.13.9"},

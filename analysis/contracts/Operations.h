@@ -14,6 +14,8 @@ enum class Role : uint8_t {
   /// All its source operands.
   Plain,
   Allocate,
+  /// The count, which decides whether two of them can stand for one.
+  SetRegisters,
   /// A tensor copy to global memory, which ptxas issues once for all the lanes
   /// of a warp that ask for the same one. CUTLASS's epilogues rely on that.
   StoreTensor,

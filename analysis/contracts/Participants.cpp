@@ -48,18 +48,19 @@ static bool isAlwaysWhole(const Arrivals &A, unsigned Unit) {
 /// register count, as the roles of CUTLASS's kernels do in their own branches.
 static bool isSplitByRole(const Event &E, ArrayRef<Event> Events,
                           const Conditions &Conds) {
-  if (E.Op->Name != "setmaxnreg" || E.Operands.empty())
+  if (E.Op->Does != Role::SetRegisters || E.Operands.empty())
     return false;
   const ThreadSet &Own = Conds.possible(E.Active);
+  ThreadSet Rest = Own.roundedUpTo(WarpgroupSize) - Own;
+  if (Rest.empty() || Own != Own.roundedUpTo(WarpSize))
+    return false;
   ThreadSet All;
   for (const Event &Other : Events)
     if (Other.Op == E.Op && !Other.Operands.empty() &&
         Other.Operands[0].T == E.Operands[0].T &&
         !Conds.possible(Other.Active).intersects(Own))
       All |= Conds.possible(Other.Active);
-  ThreadSet Rest = Own.roundedUpTo(WarpgroupSize) - Own;
-  return Own == Own.roundedUpTo(WarpSize) && !Rest.empty() &&
-         Rest.isSubsetOf(All);
+  return Rest.isSubsetOf(All);
 }
 
 Verdict Judge::judgeWholeUnits(const Event &E) {
@@ -95,16 +96,6 @@ static Partition surelyApart(Terms &T, const Term *Operand,
   return !Parts.Symbol || agree(Threads, Parts.Symbol->Classes)
              ? T.classesOf(Parts.Offset)
              : T.wholeBlock();
-}
-
-static ThreadSet firstOfEachClass(const ThreadSet &Threads, Partition Classes) {
-  ThreadSet Seen, Firsts;
-  for (unsigned Thread : Threads) {
-    if (!Seen.contains((*Classes)[Thread]))
-      Firsts.insert(Thread);
-    Seen.insert((*Classes)[Thread]);
-  }
-  return Firsts;
 }
 
 /// Each caller's commit is one arrival, so a count may be sized for several.

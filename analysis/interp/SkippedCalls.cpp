@@ -82,10 +82,10 @@ Value Evaluator::callOptional(const Call &C) {
 
 Value Evaluator::enterWithinAllowance(const Call &C) {
   const FunctionInfo &Callee = C.Callee;
-  if (IsInOptionalCall && !TooLong.contains(&Callee))
-    return enter(C);
   if (TooLong.contains(&Callee))
     return summarize(C, Ignorance::SkippedCall);
+  if (IsInOptionalCall)
+    return enter(C);
 
   const Cond Active = M.Active, Exited = M.Exited;
   const Guard *Guards = M.Guards;

@@ -63,7 +63,8 @@ static Results executeOperation(Machine &M, const Instruction &I) {
     return executeInWarp(M, I);
   if (Op.Does == Role::Arrive)
     recordArrival(M, I);
-  else if (Op.Rule == Contract::WholeWarps || Op.Name.starts_with("wgmma"))
+  else if (Op.Does == Role::Plain && (Op.Rule == Contract::WholeWarps ||
+                                      Op.Rule == Contract::WholeWarpgroups))
     M.record(Op, M.siteAt(I.At, I.Index));
   else
     M.record(Op, M.siteAt(I.At, I.Index), I.Sources);
