@@ -1,8 +1,9 @@
 #include "analysis/Analyze.h"
+#include "analysis/Findings.h"
 #include "analysis/kernel/Coverage.h"
-#include "analysis/kernel/Findings.h"
 #include "analysis/launch/LaunchTable.h"
-#include "analysis/models/Libraries.h"
+#include "analysis/models/CudaModels.h"
+#include "analysis/source/UserCode.h"
 
 using namespace clang;
 
@@ -13,7 +14,7 @@ class UnitAnalysis {
 public:
   UnitAnalysis(ASTContext &Context, const AnalysisOptions &Options,
                const ParseFacts &Facts)
-      : U{Context, Options, Facts}, Findings(U) {}
+      : Known(Options), U{Context, Options, Facts, Known}, Findings(U) {}
 
   Report run() {
     LaunchTable Table = buildLaunchTable(U, Result);
@@ -24,6 +25,7 @@ public:
         analyze(L);
     }
     Result.Findings = Findings.finish();
+    Result.CanIncludeHelpers = U.Facts.CanIncludeHelpers;
     return std::move(Result);
   }
 
@@ -45,20 +47,20 @@ private:
       return;
     Run Probe(U, L, {.Shape = {threadLimitOf(L.Kernel->Decl), 1, 1}});
     addCoverage(Result, L, Probe, {});
-    if (L.Source.Loc.isValid() && !Probe.M.Log.isComplete())
-      addGap(L, Probe.M.Log.Gaps.front());
+    if (L.Source.Loc.isValid() && !Probe.M.Gaps.empty())
+      addGap(L, Probe.M.Gaps.front());
   }
 
   /// With run-time extents, a fault has to show in every stand-in shape.
   void keepCommonFaults(const Launch &L, ArrayRef<BlockShape> OtherShapes,
-                        SmallVector<const Breach *> &Breaches) {
+                        SmallVector<const Violation *> &Violations) {
     // A table of block sizes often goes on below a warp, to no purpose.
     if (L.IsOneOfMany && L.Source.Given.isExact())
-      llvm::erase_if(Breaches, [](const Breach *B) {
+      llvm::erase_if(Violations, [](const Violation *B) {
         return B->What.Kind == FaultKind::AbsentLaneRead;
       });
     if (!L.Source.Given.isExact())
-      llvm::erase_if(Breaches, [&](const Breach *B) {
+      llvm::erase_if(Violations, [&](const Violation *B) {
         return llvm::is_contained({FaultKind::BarrierCount,
                                    FaultKind::ArrivalCount,
                                    FaultKind::DeclaredShapeDiffers},
@@ -66,10 +68,10 @@ private:
                (B->Check != CheckKind::Linear || !L.Source.Given.X);
       });
     for (BlockShape Shape : OtherShapes) {
-      if (Breaches.empty())
+      if (Violations.empty())
         return;
       Examination Other(U, L, Shape);
-      llvm::erase_if(Breaches, [&](const Breach *B) {
+      llvm::erase_if(Violations, [&](const Violation *B) {
         return !Other.isFaulty(B->Site) && Other.real().Sites.contains(B->Site);
       });
     }
@@ -78,7 +80,7 @@ private:
   void analyze(const Launch &L) {
     if (!U.Context.getLangOpts().CUDAIsDevice)
       return addGap(L, {GapKind::HostPass});
-    SmallVector<BlockShape, 3> Shapes = witnessesOf(L);
+    SmallVector<BlockShape, 3> Shapes = standInShapesOf(L);
     if (Shapes.empty())
       return listSites(L);
     bool MayShareSlots = !Shapes[0].isFlat() &&
@@ -88,20 +90,23 @@ private:
       return;
 
     Examination Exam(U, L, Shapes[0]);
-    SmallVector<const Breach *> Breaches(
-        llvm::make_pointer_range(Exam.breaches()));
-    if (const Trace &Log = Exam.real().M.Log; !Log.isComplete()) {
-      addGap(L, Log.Gaps.front());
+    SmallVector<const Violation *> Violations(
+        llvm::make_pointer_range(Exam.violations()));
+    if (ArrayRef<Gap> Gaps = Exam.real().M.Gaps; !Gaps.empty()) {
+      addGap(L, Gaps.front());
       // The lost code may have been the very test that makes it right.
-      if (Log.hasLostCode())
-        Breaches.clear();
+      if (llvm::any_of(Gaps, [](const Gap &Unseen) {
+            return Unseen.isLostCode() || Unseen.Kind == GapKind::ReturnInAsm;
+          }))
+        Violations.clear();
     }
-    keepCommonFaults(L, ArrayRef(Shapes).drop_front(), Breaches);
-    addCoverage(Result, L, Exam.real(), Breaches);
-    Findings.add(L, Exam, Breaches);
+    keepCommonFaults(L, ArrayRef(Shapes).drop_front(), Violations);
+    addCoverage(Result, L, Exam.real(), Violations);
+    Findings.add(L, Exam, Violations);
   }
 
-  Unit U;
+  CudaModels Known;
+  ParsedUnit U;
   Report Result;
   FindingSet Findings;
   llvm::DenseSet<SourceLocation> GapPlaces;

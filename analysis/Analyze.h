@@ -3,8 +3,8 @@
 #ifndef CUDA_WARP_ANALYSIS_ANALYZE_H
 #define CUDA_WARP_ANALYSIS_ANALYZE_H
 
-#include "analysis/Options.h"
-#include "analysis/Report.h"
+#include "analysis/report/Options.h"
+#include "analysis/report/Report.h"
 #include "clang/AST/ASTContext.h"
 
 namespace cuda_warp {

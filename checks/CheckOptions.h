@@ -3,7 +3,7 @@
 #ifndef CUDA_WARP_CHECKS_CHECKOPTIONS_H
 #define CUDA_WARP_CHECKS_CHECKOPTIONS_H
 
-#include "analysis/Options.h"
+#include "analysis/report/Options.h"
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
 #include "llvm/Support/Error.h"
 

@@ -6,12 +6,34 @@ using namespace clang;
 
 namespace cuda_warp {
 
-static std::pair<std::string, StringRef> reasonAndRemedy(const Gap &Unseen) {
+using Explanation = std::pair<std::string, StringRef>;
+
+static Explanation spent(StringRef Budget) {
+  return {("the " + Budget + " budget is spent").str(),
+          "simplify this code, or name the function as a wrapper with its "
+          "contract"};
+}
+
+static Explanation unfollowed(StringRef Construct, const Gap &Unseen) {
+  return {(Construct + " cannot be followed").str(),
+          Unseen.Kernel.empty()
+              ? "declare the shapes of the kernels that it launches, with "
+                "CUDA_WARP_BLOCK_SHAPE or the BlockShapes option"
+              : "use structured control flow here, or name the function as a "
+                "wrapper with its contract"};
+}
+
+static Explanation reasonAndRemedy(const Gap &Unseen) {
+  constexpr llvm::StringLiteral FixTheError =
+      "fix this error, or give clang the include paths and macros that nvcc "
+      "gets";
   switch (Unseen.Kind) {
   case GapKind::CompileError:
-    return {"a compile error hides its code: " + Unseen.Detail,
-            "fix this error, or give clang the include paths and macros that "
-            "nvcc gets"};
+    return {"a compile error hides its code: " + Unseen.Detail, FixTheError};
+  case GapKind::InvalidDeclaration:
+    return {
+        "a compile error hides its code: a declaration that it uses is invalid",
+        FixTheError};
   case GapKind::DefinedElsewhere:
     return {"its definition is not in this unit",
             "run cuda-warp-lint on both units, or put CUDA_WARP_BLOCK_SHAPE on "
@@ -24,26 +46,46 @@ static std::pair<std::string, StringRef> reasonAndRemedy(const Gap &Unseen) {
             "pass the architecture that you build for, such as "
             "--cuda-gpu-arch=sm_90a"};
   case GapKind::NeedsOtherArchitecture:
-    return {"'" + Unseen.Detail + "' does not exist on this architecture",
-            "pass an architecture that has it, such as "
-            "--cuda-gpu-arch=sm_100a"};
-  case GapKind::BudgetSpent:
-    return {"the " + Unseen.Detail + " budget is spent",
-            Unseen.Detail == "step"
-                ? "raise the option cuda-warp-linear.StepBudget, or name the "
-                  "function as a wrapper with its contract"
-                : "simplify this code, or name the function as a wrapper with "
-                  "its contract"};
-  case GapKind::UnsupportedCode:
-    return {Unseen.Detail + " cannot be followed",
-            Unseen.Kernel.empty()
-                ? "declare the shapes of the kernels that it launches, with "
-                  "CUDA_WARP_BLOCK_SHAPE or the BlockShapes option"
-                : "use structured control flow here, or name the function as a "
-                  "wrapper with its contract"};
+    return {
+        "'" + Unseen.Detail + "' does not exist on this architecture",
+        "pass an architecture that has it, such as --cuda-gpu-arch=sm_100a"};
   case GapKind::NotInstantiated:
     return {"this unit never instantiates it",
             "instantiate it explicitly, with arguments that you build it with"};
+  case GapKind::StepBudget:
+    return {spent("step").first,
+            "raise the option cuda-warp-linear.StepBudget, or name the "
+            "function as a wrapper with its contract"};
+  case GapKind::CallDepthBudget:
+    return spent("call depth");
+  case GapKind::NestingBudget:
+    return spent("nesting");
+  case GapKind::LoopBudget:
+    return spent("loop");
+  case GapKind::ConditionBudget:
+    return spent("condition");
+  case GapKind::CallBudget:
+    return spent("call");
+  case GapKind::SiteBudget:
+    return spent("site");
+  case GapKind::UnstructuredGoto:
+    return unfollowed("a goto that jumps back, or into a statement", Unseen);
+  case GapKind::ComputedGoto:
+    return unfollowed("a computed goto", Unseen);
+  case GapKind::NestedCase:
+    return unfollowed("a case inside another statement", Unseen);
+  case GapKind::UnknownStatement:
+    return unfollowed("this kind of statement", Unseen);
+  case GapKind::IndirectCall:
+    return unfollowed("a call whose target is a run-time value", Unseen);
+  case GapKind::IndirectLaunch:
+    return unfollowed("a kernel that is a run-time value", Unseen);
+  case GapKind::BranchOutOfAsm:
+    return unfollowed("a branch out of an asm statement", Unseen);
+  case GapKind::ReturnInAsm:
+    return {
+        "where a 'ret' in inline PTX goes depends on inlining",
+        "write 'exit' or a C++ return, or make the function __forceinline__"};
   }
   llvm_unreachable("every gap has its words");
 }
@@ -56,6 +98,16 @@ Message describe(const Gap &Unseen) {
   return {Subject + " was not analysed: " + Reason,
           {{Unseen.CauseLoc.isValid() ? Unseen.CauseLoc : Unseen.Loc,
             Remedy.str()}}};
+}
+
+std::string describeUndefinedKernel(StringRef Name) {
+  return ("kernel '" + Name +
+          "' is not analysed: none of the units that were read defines it")
+      .str();
+}
+
+std::string describeFailedUnit(StringRef Cause) {
+  return ("this file is not analysed: " + Cause).str();
 }
 
 } // namespace cuda_warp

@@ -1,4 +1,5 @@
 #include "checks/ParseListeners.h"
+#include "clang/Basic/DiagnosticSema.h"
 
 using namespace clang;
 
@@ -38,8 +39,9 @@ public:
       if (InError) {
         llvm::SmallString<128> Text;
         Info.FormatDiagnostic(Text);
-        Facts->Errors.push_back({Info.getLocation(), std::string(Text),
-                                 Level == DiagnosticsEngine::Fatal});
+        Facts->Errors.push_back(
+            {Info.getLocation(), std::string(Text),
+             Level == DiagnosticsEngine::Fatal || isUnclosedBrace(Info)});
       }
     } else if (InError && isInstantiationNote(Info)) {
       Facts->Errors.back().InstantiatedAt.push_back(Info.getLocation());
@@ -63,10 +65,26 @@ public:
 
 private:
   static bool isInstantiationNote(const Diagnostic &Info) {
-    return Info.getDiags()
-        ->getDiagnosticIDs()
-        ->getDescription(Info.getID())
-        .starts_with("in instantiation of");
+    return llvm::is_contained<unsigned>(
+        {diag::note_template_class_instantiation_here,
+         diag::note_template_member_class_here,
+         diag::note_template_member_function_here,
+         diag::note_function_template_spec_here,
+         diag::note_template_static_data_member_def_here,
+         diag::note_template_variable_def_here,
+         diag::note_template_enum_def_here, diag::note_template_nsdmi_here,
+         diag::note_template_type_alias_instantiation_here,
+         diag::note_template_exception_spec_instantiation_here,
+         diag::note_template_requirement_instantiation_here,
+         diag::note_default_arg_instantiation_here,
+         diag::note_default_function_arg_instantiation_here},
+        Info.getID());
+  }
+  /// After one, the parser may skip the rest of the file.
+  static bool isUnclosedBrace(const Diagnostic &Info) {
+    return Info.getID() == diag::err_expected &&
+           Info.getArgKind(0) == DiagnosticsEngine::ak_tokenkind &&
+           Info.getRawArg(0) == tok::r_brace;
   }
   void copyCounts() {
     NumErrors = Next.getNumErrors();

@@ -3,7 +3,7 @@
 #ifndef CUDA_WARP_CHECKS_PARSELISTENERS_H
 #define CUDA_WARP_CHECKS_PARSELISTENERS_H
 
-#include "analysis/Options.h"
+#include "analysis/report/Options.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace cuda_warp {

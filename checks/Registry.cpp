@@ -22,7 +22,7 @@ static constexpr CheckInfo Checks[] = {
 llvm::ArrayRef<CheckInfo> allChecks() { return Checks; }
 
 llvm::StringRef checkName(CheckKind Kind) {
-  return Checks[static_cast<unsigned>(Kind)].Name;
+  return std::ranges::find(Checks, Kind, &CheckInfo::Kind)->Name;
 }
 
 void registerChecks(ClangTidyCheckFactories &Factories,

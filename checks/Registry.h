@@ -3,8 +3,8 @@
 #ifndef CUDA_WARP_CHECKS_REGISTRY_H
 #define CUDA_WARP_CHECKS_REGISTRY_H
 
-#include "analysis/Options.h"
-#include "analysis/Report.h"
+#include "analysis/report/Options.h"
+#include "analysis/report/Report.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include <functional>
 

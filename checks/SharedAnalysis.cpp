@@ -29,6 +29,7 @@ static bool canIncludeHelpers(Preprocessor &PP) {
 const Report &SharedAnalysis::report(ASTContext &Context) {
   if (Result)
     return *Result;
+  Facts->Macros = Watched;
   Facts->CanIncludeHelpers = Watched && canIncludeHelpers(*Watched);
   if (Hooks.Before)
     Hooks.Before(Options);

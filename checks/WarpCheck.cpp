@@ -74,11 +74,8 @@ void WarpCheck::report(const Finding &Found, const ASTContext &Context) {
   for (const NamedLocation &Note : Text.Notes)
     diag(Note.Loc, "%0", DiagnosticIDs::Note) << Note.Name;
   if (Found.Repair && !IsCertain)
-    diag(Found.Repair->Edits[0].Range.getBegin(),
-         "use the block-linear index if that was meant; other code depends on "
-         "this condition too",
-         DiagnosticIDs::Note)
-        << Hints;
+    diag(Found.Repair->Edits[0].Range.getBegin(), "%0", DiagnosticIDs::Note)
+        << Text.Guess << Hints;
 }
 
 void WarpCheck::report(const Gap &Unseen) {

@@ -10,51 +10,6 @@ namespace cuda_warp {
 
 static constexpr size_t LongestQuote = 72;
 
-static std::string counted(uint64_t Count, StringRef Noun) {
-  return formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : "s");
-}
-
-std::string describe(const ThreadSet &Threads) {
-  unsigned Size = Threads.size(), Warps = Threads.warpCount();
-  if (Size == 0)
-    return "no thread";
-  if (Size == Warps * WarpSize)
-    return counted(Warps, "warp");
-  if (Size == 1)
-    return "1 thread";
-  return counted(Size, "thread") + " in " + counted(Warps, "warp");
-}
-
-StringRef describe(Contract Rule) {
-  switch (Rule) {
-  case Contract::OneWarp:
-    return "must run on exactly one full warp";
-  case Contract::OneThread:
-    return "must be issued by one thread; each further thread repeats it";
-  case Contract::OncePerObject:
-    return "must run once per object; a repeat is undefined";
-  case Contract::WholeWarps:
-    return "must run on whole warps";
-  case Contract::WholeWarpgroups:
-    return "must run on whole warpgroups of 4 aligned warps";
-  case Contract::MaskedLanes:
-    return "must run on every live lane of its mask, and on no other";
-  case Contract::BlockBarrier:
-    return "waits for every thread that has not exited";
-  case Contract::NamedBarrier:
-    return "must run on whole warps that add up to its count";
-  case Contract::Arrival:
-    return "must add up to the barrier's count";
-  case Contract::DeclaredBlock:
-    return "must run on the block that it was declared for";
-  case Contract::OneValuePerSlot:
-    return "keeps only one value per slot";
-  case Contract::None:
-    break;
-  }
-  return "may run on any threads";
-}
-
 /// The guard's text on one line, or nothing when it is too long to quote.
 static std::string quoteOf(SourceRange Guard, const ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
@@ -130,6 +85,41 @@ static std::string warningFor(const Finding &Found, const ASTContext &Context) {
     return formatv("warp {0} of {1} runs {2} after warp {3} did, but repeated "
                    "allocations must come from one warp",
                    What.Actual, Block, Operation, What.Expected);
+  case FaultKind::OperandDiffers:
+    return formatv("all lanes of a warp must give {0} the same {1}, but {2} of "
+                   "{3} give another",
+                   Operation,
+                   Found.Rule == Contract::WholeWarps ? "address" : "count",
+                   lanesOf(What.Offenders), Block);
+  case FaultKind::MasksDiffer:
+    return formatv("the mask {0:x8} of {1} waits for {2} of {3}, which give "
+                   "the mask {4:x8}",
+                   What.Expected, Operation, lanesOf(What.Offenders), Block,
+                   What.Actual);
+  case FaultKind::BarrierNumber:
+    return formatv("{0} of {1} give {2} the number {3}, but a block's barriers "
+                   "are 0 to {4}",
+                   lanesOf(What.Offenders), Block, Operation, What.Actual,
+                   What.Expected - 1);
+  case FaultKind::BarrierNumbersDiffer:
+    return formatv(
+        "{0} waits for {1} at one barrier, but {2} of {3} give another number",
+        Operation,
+        Found.Rule == Contract::BlockBarrier ? "the whole block"
+                                             : "whole warps",
+        counted(What.Offenders.size(), "thread"), Block);
+  case FaultKind::MixedReduction:
+    return formatv("{0} shares its barrier with {1} of {2}, but a reduction "
+                   "cannot be mixed with a plain sync or arrival",
+                   Operation, counted(What.Offenders.size(), "other thread"),
+                   Block);
+  case FaultKind::WaitWithoutArrival:
+    return formatv("{0} waits for every thread of the cluster to arrive, but "
+                   "none of {1} ever does",
+                   Operation, Block);
+  case FaultKind::PartialPrimitive:
+    return formatv("{0}, but {1} needs all {2}", Who, Operation,
+                   counted(Found.Shape.threads(), "thread"));
   case FaultKind::CallerOutsideMask:
     return formatv("the mask {0:x8} of {1} leaves out its own callers, {2} of "
                    "{3}",
@@ -178,6 +168,7 @@ static StringRef relatedNoteFor(FaultKind Kind) {
   case FaultKind::AbsentLaneRead:
     return "the value is used here";
   case FaultKind::SplitBarrier:
+  case FaultKind::BarrierNumbersDiffer:
     return "the other threads wait here";
   case FaultKind::ArrivalCount:
     return "the count is set here";
@@ -226,17 +217,24 @@ static void noteShape(const Finding &Found, std::vector<NamedLocation> &Notes) {
 }
 
 Message describe(const Finding &Found, const ASTContext &Context) {
-  Message Text{warningFor(Found, Context), {}};
+  Message Text{warningFor(Found, Context),
+               {},
+               "use the block-linear index if that was meant; other code "
+               "depends on this condition too"};
   for (SourceRange Guard : Found.Guards)
     if (Guard.getBegin() != Found.Loc)
       Text.Notes.push_back(
           {Guard.getBegin(), Guard == Found.Guards[0]
                                  ? "the threads are selected here"
                                  : "this condition selects them too"});
+  for (SourceRange Guard : Found.OuterGuards)
+    Text.Notes.push_back({Guard.getBegin(), "they also pass this condition"});
   notePath(Found, Text.Notes);
-  if (Found.What.Related.isValid())
+  for (SourceRange Definition : Found.MaskDefinitions)
+    Text.Notes.push_back({Definition.getBegin(), "the mask comes from here"});
+  if (Found.Related.isValid())
     Text.Notes.push_back(
-        {Found.What.Related, relatedNoteFor(Found.What.Kind).str()});
+        {Found.Related, relatedNoteFor(Found.What.Kind).str()});
   noteShape(Found, Text.Notes);
   return Text;
 }

@@ -4,7 +4,7 @@
 // __device__ one, which may have any constructor under -fgpu-allow-device-init,
 // and carries an annotation that tells the analysis where it really lives.
 
-#include "analysis/Options.h"
+#include "analysis/report/Options.h"
 #include "dialect/Parts.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/ParsedAttrInfo.h"

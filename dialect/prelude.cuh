@@ -16,6 +16,9 @@
 #define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
 #endif
 
+// Without this, cooperative groups have clusters under nvcc only.
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
+
 // Clang drops the attribute behind __block_size__((x, y, z)).
 #undef __block_size__
 #define CUDA_WARP_EXTENTS_(...) __VA_ARGS__

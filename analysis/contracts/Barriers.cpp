@@ -1,4 +1,4 @@
-// The contracts of the block's hardware barriers, with a count and without.
+// Who must come to one of a block's hardware barriers, and with which operands.
 
 #include "analysis/contracts/Judge.h"
 
@@ -6,13 +6,15 @@ using namespace llvm;
 
 namespace cuda_warp {
 
+static constexpr int64_t BarriersInBlock = 16;
+
 static bool isBlockBarrier(const Event &E) {
   return E.Op->Rule == Contract::BlockBarrier;
 }
 
-static bool waitsForOthers(const Event &E) {
-  return E.Op->Does == Role::SyncBarrier || E.Op->Does == Role::WaitOnBarrier ||
-         E.Op->Does == Role::Spin;
+static bool isAligned(const Event &E) {
+  const auto *Barrier = E.as<BarrierUse>();
+  return Barrier ? Barrier->IsAligned : E.as<ClusterBarrierUse>()->IsAligned;
 }
 
 /// Whether one condition sends threads either to \p A or to \p B.
@@ -25,12 +27,22 @@ static bool areAlternatives(const Event &A, const Event &B) {
   return false;
 }
 
-/// Whether threads at \p A and threads at \p B can complete one barrier.
-static bool mayMeet(const Event &A, const Event &B) {
-  if (A.Op->Rule != B.Op->Rule)
-    return false;
-  return A.Site == B.Site ||
-         (constantOf(A.Operands[2].T) == 0 && constantOf(B.Operands[2].T) == 0);
+/// Why threads at \p A and at \p B, with the same contract, cannot complete one
+/// barrier, if they cannot.
+static std::optional<FaultKind> obstacleBetween(const Event &A,
+                                                const Event &B) {
+  if (A.Site != B.Site && (isAligned(A) || isAligned(B)))
+    return FaultKind::SplitBarrier;
+  if (A.as<ClusterBarrierUse>())
+    return A.Op == B.Op ? std::nullopt : std::optional(FaultKind::SplitBarrier);
+  std::optional<int64_t> L = constantOf(A.as<BarrierUse>()->Number.T),
+                         R = constantOf(B.as<BarrierUse>()->Number.T);
+  if (L && R && L != R)
+    return FaultKind::BarrierNumbersDiffer;
+  if ((A.Op->Does == Action::ReduceAtBarrier) !=
+      (B.Op->Does == Action::ReduceAtBarrier))
+    return FaultKind::MixedReduction;
+  return std::nullopt;
 }
 
 /// Threads that run to the end of the kernel on their own have exited as far as
@@ -41,28 +53,43 @@ Verdict Judge::judgeAbsence(const Event &E, unsigned Unit) {
       Conds.of(Conds.possible(E.Active).roundedUpTo(Unit) & Conds.everyone()),
       Conds.either(E.Active, E.Exited));
   Cond Live = Never, AtOtherBarrier = Never;
-  const CallPath *OtherBarrier = nullptr;
-  for (const Event &Other : Events) {
+  const Event *OtherBarrier = nullptr;
+  bool MayBeHeldUp = false;
+  // What the absent threads did before they last met these does not matter.
+  size_t First = indexOf(E);
+  while (First && Conds.without(Conds.either(Absent, E.Active),
+                                Events[First - 1].Active) != Never)
+    --First;
+  for (const Event &Other : Events.drop_front(First)) {
     bool IsLater = &Other > &E;
-    if (!IsLater && !(waitsForOthers(Other) && areAlternatives(E, Other)))
+    bool IsLike = Other.Op->Rule == E.Op->Rule;
+    if (!IsLater && !IsLike && !Other.waits())
       continue;
     Cond There = Conds.both(Other.Active, Absent);
     if (There == Never)
       continue;
     bool IsShared = Conds.both(Other.Active, E.Active) != Never;
-    if (!IsShared && mayMeet(E, Other))
-      return Verdict::open("the other threads may meet it at another barrier");
-    if (IsShared ? IsLater : waitsForOthers(Other))
-      Live = Conds.either(Live, There);
-    if (!IsShared && isBlockBarrier(E) && isBlockBarrier(Other)) {
-      AtOtherBarrier = Conds.either(AtOtherBarrier, There);
-      OtherBarrier = OtherBarrier ? OtherBarrier : Other.Site;
+    if (!IsLater && (IsShared || !areAlternatives(E, Other))) {
+      // They may have been sent there by another test, or have returned since.
+      if (!IsShared && IsLike && !obstacleBetween(E, Other))
+        return Verdict::open(Doubt::ThreadsMayMeetElsewhere);
+      MayBeHeldUp |= !IsShared && IsLike && isBlockBarrier(E);
+      continue;
     }
-    if (IsShared && IsLater && Live == Absent)
+    if (!IsShared && IsLike && !obstacleBetween(E, Other))
+      return Verdict::open(Doubt::ThreadsMayMeetElsewhere);
+    if (IsShared || Other.waits())
+      Live = Conds.either(Live, There);
+    if (!IsShared && IsLike && isBlockBarrier(E)) {
+      AtOtherBarrier = Conds.either(AtOtherBarrier, There);
+      OtherBarrier = OtherBarrier ? OtherBarrier : &Other;
+    }
+    if (IsShared && Live == Absent)
       break;
   }
   if (Live == Never)
-    return Verdict::holds();
+    return MayBeHeldUp ? Verdict::open(Doubt::ThreadsMayMeetElsewhere)
+                       : Verdict::holds();
 
   return overOutcomes(E.Active, Live, [&](const Arrivals &A, Cond Missing) {
     ThreadSet Sure = Conds.certain(Missing);
@@ -73,136 +100,59 @@ Verdict Judge::judgeAbsence(const Event &E, unsigned Unit) {
     Sure = Sure & A.example().roundedUpTo(Unit);
     ThreadSet Elsewhere = Sure & Conds.possible(AtOtherBarrier);
     if (!Elsewhere.empty())
-      return Verdict::broken({FaultKind::SplitBarrier, A.example(), Elsewhere},
-                             OtherBarrier);
+      return Verdict::broken(
+          {*obstacleBetween(E, *OtherBarrier), A.example(), Elsewhere},
+          OtherBarrier->Site);
     return Verdict::broken({FaultKind::PartialBarrier, A.example(), Sure});
   });
 }
 
-Verdict Judge::judgeAttendance(const Event &E, unsigned Unit) {
+Verdict Judge::judgePresence(const Event &E, unsigned Unit) {
   Cond Accounted = Conds.either(E.Active, E.Exited);
   if (Accounted == Always)
     return Verdict::holds();
-  Verdict Result =
-      overOutcomes(E.Active, Accounted, [&](const Arrivals &A, Cond Here) {
-        ThreadSet Doubtful =
-            (A.May.roundedUpTo(Unit) & Conds.everyone()) - Conds.certain(Here);
-        if (!Doubtful.isSubsetOf(Conds.possible(Here)))
-          return Verdict::broken({FaultKind::PartialBarrier});
-        for (ThreadSet Left = Doubtful; !Left.empty();) {
-          ThreadSet Own =
-              ThreadSet::ofWarp(Left.first() / WarpSize).roundedUpTo(Unit);
-          if (!(Left & Own).isSubsetOf(A.May) || !agree(A.May & Own, A.Classes))
-            return Verdict::open();
-          Left = Left - Own;
-        }
-        return Verdict::holds();
-      });
+  return overOutcomes(E.Active, Accounted, [&](const Arrivals &A, Cond Here) {
+    ThreadSet Doubtful =
+        (A.May.roundedUpTo(Unit) & Conds.everyone()) - Conds.certain(Here);
+    if (!Doubtful.isSubsetOf(Conds.possible(Here)))
+      return Verdict::broken({FaultKind::PartialBarrier});
+    bool ComeTogether =
+        Doubtful.isSubsetOf(A.May) &&
+        dissenters(A.May & Doubtful.roundedUpTo(Unit), A.Classes, Unit).empty();
+    return ComeTogether ? Verdict::holds() : Verdict::open();
+  });
+}
+
+Verdict Judge::judgeAttendance(const Event &E, unsigned Unit) {
+  Verdict Result = judgePresence(E, Unit);
   return Result.isFaulty() ? judgeAbsence(E, Unit) : Result;
 }
 
-namespace {
-/// All uses of one barrier number with one count.
-struct NamedBarrier {
-  SmallVector<const Event *> Uses;
-  const Event *FirstWait = nullptr;
-  ThreadSet Warps;
-  /// The most threads that one execution is sure to bring.
-  unsigned LargestSide = 0;
-  /// Whether each warp comes once, and all sides under the same conditions.
-  bool IsUsedOnce = true;
-  /// How many block barriers came before its first use, and before its last.
-  unsigned FirstEpoch = 0, LastEpoch = 0;
-};
-} // namespace
+Verdict Judge::judgeBarrierOperands(const Event &E) {
+  const BarrierUse &Barrier = *E.as<BarrierUse>();
+  const Term *Number = T.within(Barrier.Number.T, E.Active);
+  Cond TooHigh =
+      Conds.both(E.Active, T.compare(Relation::GE, Number,
+                                     T.constant(BarriersInBlock), Word));
+  if (TooHigh != Never)
+    return overOutcomes(E.Active, TooHigh, [&](const Arrivals &A, Cond) {
+      const auto *Numbers = dyn_cast<Known>(Number);
+      const ThreadSet &Beyond = Conds.possible(TooHigh);
+      if (!Numbers ||
+          !A.always([&](const ThreadSet &S) { return S.intersects(Beyond); }))
+        return Verdict::open(Doubt::BarrierOperandsUnknown);
+      ThreadSet Offenders = A.example() & Beyond;
+      return Verdict::broken({FaultKind::BarrierNumber, A.example(), Offenders,
+                              BarriersInBlock,
+                              uint64_t((*Numbers)[Offenders.first()])});
+    });
 
-void Judge::judgeNamedBarriers() {
-  MapVector<std::pair<int64_t, int64_t>, NamedBarrier> Barriers;
-  bool SeesAllUses = M.Log.isComplete() && !M.Log.CallsUnseenCode;
-  bool HasOtherOrder = false;
-  unsigned Epoch = 0;
-  for (const Event &E : Events) {
-    if (E.Op->Rule != Contract::NamedBarrier) {
-      HasOtherOrder |= waitsForOthers(E) && !isBlockBarrier(E);
-      Epoch += isBlockBarrier(E);
-      continue;
-    }
-    if (!Sites.contains(E.Site))
-      continue;
-    const auto *Ids = dyn_cast<Known>(M.T.within(E.Operands[0].T, E.Active));
-    const auto *Counts = dyn_cast<Known>(M.T.within(E.Operands[1].T, E.Active));
-    if (!Ids || !Counts) {
-      SeesAllUses = false;
-      worsen(E.Site, E,
-             Verdict::open("its number or its count is a run-time value"));
-      continue;
-    }
-    SmallMapVector<std::pair<int64_t, int64_t>, ThreadSet, 2> Sides;
-    for (unsigned Thread : Conds.possible(E.Active))
-      Sides[{(*Ids)[Thread], (*Counts)[Thread]}].insert(Thread);
-    bool IsExact = Ways.onlySet(E.Active).has_value();
-    for (auto &[Key, Threads] : Sides) {
-      NamedBarrier &Barrier = Barriers[Key];
-      ThreadSet Warps = Threads.roundedUpTo(WarpSize);
-      Barrier.IsUsedOnce &=
-          IsExact && !E.Loop && !Barrier.Warps.intersects(Warps) &&
-          (Barrier.Uses.empty() ||
-           Ways.onlySet(Conds.either(E.Active, Barrier.Uses[0]->Active)));
-      if (Barrier.Uses.empty())
-        Barrier.FirstEpoch = Epoch;
-      Barrier.LastEpoch = Epoch;
-      Barrier.Uses.push_back(&E);
-      Barrier.Warps |= Warps;
-      if (IsExact)
-        Barrier.LargestSide = std::max(Barrier.LargestSide, Warps.size());
-      if (!Barrier.FirstWait && E.Op->Does == Role::SyncBarrier)
-        Barrier.FirstWait = &E;
-    }
-  }
-
-  for (auto &[Key, Barrier] : Barriers) {
-    uint64_t Count = Key.second, Total = Barrier.Warps.size();
-    if (Count == Total)
-      continue;
-    // Arrivals that fall short matter only if some thread waits on the barrier.
-    if (!Barrier.FirstWait && Total < Count)
-      for (auto &[OtherKey, Other] : Barriers)
-        if (OtherKey.first == Key.first && Other.FirstWait &&
-            !Other.Warps.intersects(Barrier.Warps)) {
-          Barrier.FirstWait = Barrier.Uses[0];
-          Barrier.Uses.push_back(Other.FirstWait);
-          break;
-        }
-    // Groups that share a barrier need something else to make them take turns.
-    bool MayTakeTurns =
-        HasOtherOrder || any_of(Barriers, [&](const auto &Other) {
-          return Other.first.first != Key.first &&
-                 Other.second.Warps.intersects(Barrier.Warps);
-        });
-    bool SidesMayTakeTurns =
-        MayTakeTurns || Barrier.FirstEpoch != Barrier.LastEpoch;
-    bool IsBroken =
-        !Count || Count % WarpSize ||
-        (SeesAllUses && Barrier.FirstWait &&
-         (Total < Count ||
-          (Barrier.IsUsedOnce && (Total % Count || !SidesMayTakeTurns)) ||
-          (Barrier.LargestSide > Count && !MayTakeTurns)));
-    const Event &Blamed =
-        Barrier.FirstWait ? *Barrier.FirstWait : *Barrier.Uses[0];
-    const CallPath *OtherSide = nullptr;
-    for (const Event *Use : Barrier.Uses) {
-      worsen(Use->Site, *Use,
-             Verdict::open("which warps meet at it is not known"));
-      if (!OtherSide && Use->Active != Blamed.Active)
-        OtherSide = Use->Site;
-    }
-    if (IsBroken)
-      worsen(Blamed.Site, Blamed,
-             Verdict::broken({FaultKind::BarrierCount,
-                              Conds.possible(Blamed.Active), Barrier.Warps,
-                              Count, Total},
-                             OtherSide));
-  }
+  Verdict Numbers = judgeAgreement(E, Barrier.Number,
+                                   isBlockBarrier(E) ? MaxThreads : WarpSize,
+                                   FaultKind::BarrierNumbersDiffer);
+  return Numbers.isProved() ? judgeAgreement(E, Barrier.Count, WarpSize,
+                                             FaultKind::OperandDiffers)
+                            : Numbers;
 }
 
 } // namespace cuda_warp

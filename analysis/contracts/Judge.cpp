@@ -1,44 +1,11 @@
 // Sends each execution to its judge, and gathers the verdicts by site.
 
 #include "analysis/contracts/Judge.h"
+#include "analysis/contracts/Counting.h"
 
 using namespace llvm;
 
 namespace cuda_warp {
-
-ThreadSet firstCollision(const ThreadSet &Threads, Partition Classes) {
-  ThreadSet Seen, Colliding;
-  for (unsigned Thread : Threads) {
-    unsigned Class = (*Classes)[Thread];
-    if (!Seen.contains(Class)) {
-      Seen.insert(Class);
-      continue;
-    }
-    for (unsigned Member : Threads)
-      if ((*Classes)[Member] == Class)
-        Colliding.insert(Member);
-    break;
-  }
-  return Colliding;
-}
-
-ThreadSet firstOfEachClass(const ThreadSet &Threads, Partition Classes) {
-  ThreadSet Seen, Firsts;
-  for (unsigned Thread : Threads) {
-    if (!Seen.contains((*Classes)[Thread]))
-      Firsts.insert(Thread);
-    Seen.insert((*Classes)[Thread]);
-  }
-  return Firsts;
-}
-
-bool agree(const ThreadSet &Threads, Partition Classes) {
-  if (!Classes->isConstant())
-    for (unsigned Thread : Threads)
-      if ((*Classes)[Thread] != (*Classes)[Threads.first()])
-        return false;
-  return true;
-}
 
 Verdict Judge::overOutcomes(Cond Threads, Cond Others, OutcomeJudge JudgeOne) {
   Verdict First;
@@ -52,10 +19,11 @@ Verdict Judge::overOutcomes(Cond Threads, Cond Others, OutcomeJudge JudgeOne) {
       continue;
     Verdict Open = One.Status == SiteStatus::Undecided ? One : Verdict::open();
     // An unknown that the whole block shares cannot be why threads differ.
-    for (unsigned Question : Conds.partsOf(Threads).Questions)
-      if (const Unknown &Asked = Conds.unknown(Question);
-          Asked.Kind != Unknown::Uniform || One.Status != SiteStatus::Undecided)
-        Open.Why = std::max(Open.Why, Asked.Why);
+    for (unsigned Asked : Conds.partsOf(Threads).Questions)
+      if (const Question &Entry = Conds.question(Asked);
+          Entry.Kind != Question::Uniform ||
+          One.Status != SiteStatus::Undecided)
+        Open.Why.Cause = dominant(Open.Why.Cause, Entry.Why);
     return Open;
   }
   return First;
@@ -73,20 +41,28 @@ const ThreadSet &Judge::threadsAfter(const Event &E) {
 /// For the contracts that ask only who is here, so that one verdict serves all
 /// like executions.
 Verdict Judge::judgeByThreads(const Event &E) {
-  Contract Rule = E.Op->Rule;
+  const auto *Exchange = E.as<WarpExchange>();
+  const auto *Together = E.as<Collective>();
   std::tuple Key{E.Op, E.Active, E.Exited,
-                 Rule == Contract::MaskedLanes ? E.Operands[0].T : nullptr};
+                 Exchange   ? Exchange->Mask.T
+                 : Together ? Together->Count.T
+                            : nullptr};
   if (auto It = Settled.find(Key); It != Settled.end())
     return It->second;
   Verdict Result =
-      Rule == Contract::MaskedLanes    ? judgeMask(E)
-      : Rule == Contract::BlockBarrier ? judgeAttendance(E, MaxThreads)
-      : Rule == Contract::NamedBarrier ? judgeAttendance(E, WarpSize)
-                                       : judgeWholeUnits(E);
+      Exchange ? judgeMask(E, E.Active)
+      : Together
+          ? judgeWholeUnits(E)
+          : judgeAttendance(E, E.Op->Rule == Contract::BlockBarrier ? MaxThreads
+                                                                    : WarpSize);
   // A fault also depends on what the absent threads do next.
   if (!Result.isFaulty())
     Settled[Key] = Result;
   return Result;
+}
+
+static Verdict worseOf(const Verdict &A, const Verdict &B) {
+  return B.isWorseThan(A) ? B : A;
 }
 
 Verdict Judge::judge(const Event &E) {
@@ -94,22 +70,44 @@ Verdict Judge::judge(const Event &E) {
   case Contract::OneThread:
   case Contract::OncePerObject:
     return judgeRepeats(E);
+  case Contract::OneWarp:
+  case Contract::WholeWarps:
+  case Contract::WholeWarpgroups:
+  case Contract::WholeTiles:
+    return worseOf(judgeByThreads(E),
+                   judgeAgreement(E, E.as<Collective>()->SameInWarp, WarpSize,
+                                  FaultKind::OperandDiffers));
+  case Contract::MaskedLanes: {
+    Verdict Alone = judgeByThreads(E);
+    return !Alone.isProved() && isMetByPartners(E) ? Verdict::holds() : Alone;
+  }
+  case Contract::BlockBarrier:
+  case Contract::NamedBarrier:
+    return worseOf(judgeByThreads(E), judgeBarrierOperands(E));
+  case Contract::ClusterBarrier:
+    return judgeClusterBarrier(E);
   case Contract::DeclaredBlock:
     return judgeDeclaredBlock(E);
   case Contract::OneValuePerSlot:
     return judgeSlots(E);
+  // Any threads may arrive. Their sum is judged for each barrier.
   case Contract::Arrival:
-    // Any threads may arrive. Their sum is judged for each barrier.
-    return Verdict::holds();
-  default:
-    return judgeByThreads(E);
+  case Contract::None:
+    break;
   }
+  return Verdict::holds();
 }
 
-void Judge::worsen(const CallPath *Site, const Event &E, const Verdict &New) {
-  SiteVerdict &Old = Sites[Site];
-  if (Old.Worst &&
-      std::pair(New.Status, New.Why) <= std::pair(Old.Status, Old.Why))
+void Judge::worsen(const Event &E, const Verdict &Found) {
+  auto *Site = Sites.find(E.Site);
+  if (Site == Sites.end())
+    return;
+  Verdict New =
+      Found.isFaulty() && T.whyUnknown(E.Active) == Imprecision::ActiveMask
+          ? Verdict::open(Doubt::Threads, Imprecision::ActiveMask)
+          : Found;
+  SiteVerdict &Old = Site->second;
+  if (Old.Worst && !New.isWorseThan(Old))
     return;
   static_cast<Verdict &>(Old) = New;
   Old.Worst = &E;
@@ -125,9 +123,9 @@ void Judge::noteExecution(const Event &E) {
   Site.ThreadsAreExact &= (Site.Threads.empty() || Site.Threads == Threads) &&
                           Ways.onlySet(E.Active).has_value();
   Site.Threads |= Threads;
-  if (E.Op->Rule == Contract::OncePerObject && !E.Operands.empty())
-    Site.Objects +=
-        firstOfEachClass(Threads, M.T.classesOf(E.Operands[0].T)).size();
+  if (E.Op->Rule == Contract::OncePerObject)
+    for (const Value &Object : E.subjects())
+      Site.Objects += firstOfEachClass(Threads, T.classesOf(Object.T)).size();
 }
 
 SiteVerdicts Judge::run() {
@@ -136,14 +134,16 @@ SiteVerdicts Judge::run() {
       continue;
     noteExecution(E);
     if (!Sites[E.Site].isFaulty())
-      worsen(E.Site, E, judge(E));
+      worsen(E, judge(E));
   }
   for (const Event &E : Events)
-    if (E.Op == &UndefinedUse)
+    if (E.as<UndefinedUse>())
       judgeUndefinedUse(E);
-  judgeAllocators();
-  judgeNamedBarriers();
-  judgeMbarriers();
+  judgeKeptWarps();
+  judgeClusterRounds();
+  auto Report = [&](const Event &E, const Verdict &Found) { worsen(E, Found); };
+  countAtNamedBarriers(T, Ways, Log, Report);
+  countAtMbarriers(T, Ways, Log, Report);
   return std::move(Sites);
 }
 

@@ -6,8 +6,12 @@
 #ifndef CUDA_WARP_ANALYSIS_CONTRACTS_JUDGE_H
 #define CUDA_WARP_ANALYSIS_CONTRACTS_JUDGE_H
 
-#include "analysis/contracts/Outcomes.h"
-#include "analysis/interp/Machine.h"
+#include "analysis/contracts/Verdict.h"
+#include "analysis/domain/Classes.h"
+#include "analysis/domain/Outcomes.h"
+#include "analysis/trace/Trace.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace cuda_warp {
 
@@ -16,21 +20,22 @@ struct Verdict {
   Fault What;
   /// The other site that the fault involves.
   const CallPath *Related = nullptr;
-  /// Why it is undecided. Reason, where it is set, says more than Why.
-  Ignorance Why = Ignorance::RunTimeValue;
-  llvm::StringRef Reason;
+  Doubt Why;
 
   static Verdict holds() { return {SiteStatus::Proved}; }
   static Verdict broken(const Fault &What, const CallPath *Related = nullptr) {
     return {SiteStatus::Faulty, What, Related};
   }
-  static Verdict open(Ignorance Why = Ignorance::RunTimeValue) {
-    return {SiteStatus::Undecided, {}, nullptr, Why};
+  static Verdict open(Doubt::Form Kind = Doubt::Threads,
+                      Imprecision Cause = Imprecision::RunTimeValue) {
+    return {SiteStatus::Undecided, {}, nullptr, {Kind, Cause}};
   }
-  static Verdict open(llvm::StringRef Reason) {
-    return {SiteStatus::Undecided, {}, nullptr, {}, Reason};
-  }
+  bool isProved() const { return Status == SiteStatus::Proved; }
   bool isFaulty() const { return Status == SiteStatus::Faulty; }
+  bool isWorseThan(const Verdict &Other) const {
+    return std::pair(severityOf(Status), rankOf(Why.Cause)) >
+           std::pair(severityOf(Other.Status), rankOf(Other.Why.Cause));
+  }
 };
 
 /// The worst verdict over a site's executions.
@@ -46,56 +51,74 @@ using SiteVerdicts = llvm::MapVector<const CallPath *, SiteVerdict>;
 
 class Judge {
 public:
-  explicit Judge(Machine &M)
-      : M(M), Conds(M.Conds), Events(M.Log.Events), Ways(M.T) {}
+  Judge(Terms &T, const Trace &Log)
+      : T(T), Conds(T.Conds), Log(Log), Events(Log.Events), Ways(T) {}
 
   SiteVerdicts run();
-  /// For a run that reads threadIdx.x as the linear id: the fault of a shuffle
-  /// whose source lane that reading changes.
-  std::optional<Fault> misreadSourceLane(const Event &Shuffle);
 
-private:
   using OutcomeJudge =
       llvm::function_ref<Verdict(const Arrivals &, Cond Other)>;
+  /// Asks \p JudgeOne about each outcome of \p Threads and \p Others.
+  Verdict overOutcomes(Cond Threads, Cond Others, OutcomeJudge JudgeOne);
 
+private:
   // Judge.cpp
   Verdict judge(const Event &E);
   Verdict judgeByThreads(const Event &E);
-  /// Asks \p JudgeOne about each outcome of \p Threads and \p Others.
-  Verdict overOutcomes(Cond Threads, Cond Others, OutcomeJudge JudgeOne);
   void noteExecution(const Event &E);
-  void worsen(const CallPath *Site, const Event &E, const Verdict &New);
+  void worsen(const Event &E, const Verdict &New);
   size_t indexOf(const Event &E) const { return &E - Events.data(); }
   /// The threads that get to any statement after \p E.
   const ThreadSet &threadsAfter(const Event &E);
 
   // Participants.cpp
   Verdict judgeWholeUnits(const Event &E);
+  bool meetsApart(const Event &E);
+  void judgeKeptWarps();
+
+  // Operands.cpp
+  /// Whether the threads of each run of \p Unit give the same \p Operand.
+  Verdict judgeAgreement(const Event &E, const Value &Operand, unsigned Unit,
+                         FaultKind Kind);
   Verdict judgeRepeats(const Event &E);
-  SiteStatus judgeRepeatedCommit(const Event &Commit, unsigned Callers);
-  void judgeAllocators();
+  SiteStatus judgeRepeatedCommit(const MbarrierArrival &Commit,
+                                 unsigned Callers);
 
   // Masks.cpp
-  Verdict judgeMask(const Event &E);
+  /// As if \p Present were the threads that execute \p E.
+  Verdict judgeMask(const Event &E, Cond Present);
   Verdict judgeKnownMask(const Event &E, Cond Callers, const Known &Mask);
-  ThreadSet lanesAtPartners(const Event &E);
+  Verdict judgeDifferingMasks(const Event &E, const Arrivals &A,
+                              const Known &Mask);
   void judgeUndefinedUse(const Event &E);
 
+  // Partners.cpp
+  /// Since sm_70, lanes may meet at different instructions of one kind. These
+  /// are the lanes that may meet \p E so, and whether all are sure to.
+  ThreadSet lanesAtPartners(const Event &E);
+  bool isMetByPartners(const Event &E);
+
   // Barriers.cpp
-  /// \p Unit is the run of threads that has to come together.
+  Verdict judgeBarrierOperands(const Event &E);
+  /// \p Unit is the run of threads that has to come together. The first finds
+  /// a fault wherever a thread is missing; the second asks what it does
+  /// instead.
+  Verdict judgePresence(const Event &E, unsigned Unit);
   Verdict judgeAttendance(const Event &E, unsigned Unit);
   Verdict judgeAbsence(const Event &E, unsigned Unit);
-  void judgeNamedBarriers();
 
-  // Mbarriers.cpp
-  void judgeMbarriers();
+  // ClusterBarriers.cpp
+  Verdict judgeClusterBarrier(const Event &E);
+  Verdict judgeClusterAbsence(const Event &E);
+  void judgeClusterRounds();
 
   // SharedState.cpp
   Verdict judgeSlots(const Event &E);
   Verdict judgeDeclaredBlock(const Event &E);
 
-  Machine &M;
+  Terms &T;
   Conditions &Conds;
+  const Trace &Log;
   llvm::ArrayRef<Event> Events;
   Outcomes Ways;
   SiteVerdicts Sites;
@@ -104,14 +127,10 @@ private:
   llvm::DenseMap<Cond, ThreadSet> Pictures;
   llvm::DenseMap<Cond, bool> IsAlone;
   std::vector<ThreadSet> After;
+  std::optional<llvm::DenseSet<const Event *>> MetByPartners;
+  /// One event for each set of threads, operation, mode and mask.
+  std::vector<const Event *> DistinctExchanges;
 };
-
-/// Whether two of \p Threads are in one class. Returns that class's threads.
-ThreadSet firstCollision(const ThreadSet &Threads, Partition Classes);
-/// One thread for each class that \p Threads has a member of.
-ThreadSet firstOfEachClass(const ThreadSet &Threads, Partition Classes);
-/// Whether all of \p Threads are in one class.
-bool agree(const ThreadSet &Threads, Partition Classes);
 
 } // namespace cuda_warp
 

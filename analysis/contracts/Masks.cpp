@@ -6,19 +6,6 @@ using namespace llvm;
 
 namespace cuda_warp {
 
-static ThreadSet lanesNamedBy(const ThreadSet &Callers, const Known &Mask) {
-  ThreadSet Named;
-  for (unsigned Warp = 0; Warp < MaxWarps; ++Warp) {
-    uint32_t Lanes = 0;
-    for (uint32_t Left = Callers.lanesOf(Warp); Left;
-         Left = Mask.isConstant() ? 0 : Left & (Left - 1))
-      Lanes |= Mask[Warp * WarpSize + std::countr_zero(Left)];
-    if (Lanes)
-      Named |= ThreadSet::ofWarp(Warp, Lanes);
-  }
-  return Named;
-}
-
 /// Whether each lane of \p Doubtful arrives whenever a lane that names it does.
 static bool arriveWithCallers(const Arrivals &A, const ThreadSet &Doubtful,
                               const Known &Mask) {
@@ -35,15 +22,40 @@ static bool arriveWithCallers(const Arrivals &A, const ThreadSet &Doubtful,
   return true;
 }
 
-/// Since sm_70, lanes may meet at different instructions of one kind.
-ThreadSet Judge::lanesAtPartners(const Event &E) {
-  ThreadSet Lanes;
-  for (const Event &Other : Events)
-    if (Other.Op == E.Op && Other.Active != E.Active)
-      Lanes |= Conds.possible(Other.Active) -
-               Conds.possible(Conds.both(Other.Active, E.Active))
-                   .roundedUpTo(WarpSize);
-  return Lanes;
+/// Those of \p Callers that another one names, but that give a different mask.
+static ThreadSet lanesWithOtherMask(const ThreadSet &Callers,
+                                    const Known &Mask) {
+  ThreadSet Found;
+  if (!Mask.isConstant())
+    for (unsigned Caller : Callers)
+      for (uint32_t Left = Mask[Caller] & Callers.lanesOf(Caller / WarpSize);
+           Left; Left &= Left - 1)
+        if (unsigned Named = (Caller & -WarpSize) + std::countr_zero(Left);
+            Mask[Named] != Mask[Caller])
+          Found.insert(Named);
+  return Found;
+}
+
+/// A lane with another mask is as good as absent for those that name it.
+Verdict Judge::judgeDifferingMasks(const Event &E, const Arrivals &A,
+                                   const Known &Mask) {
+  auto Awaited = [&](const ThreadSet &Callers) {
+    ThreadSet Found = lanesWithOtherMask(Callers, Mask);
+    return E.Op->Does == Action::SyncWarp ? Found & threadsAfter(E) : Found;
+  };
+  if (Awaited(A.May).empty())
+    return Verdict::holds();
+  if (!A.always([&](const ThreadSet &S) { return !Awaited(S).empty(); }))
+    return Verdict::open();
+  ThreadSet Callers = A.example(), Others = Awaited(Callers);
+  if (Others.intersects(lanesAtPartners(E)))
+    return Verdict::open(Doubt::LanesMayMeetElsewhere);
+  unsigned Named = Others.first(), Waiting = Named;
+  for (unsigned Caller : Callers &ThreadSet::ofWarp(Named / WarpSize))
+    if (Mask[Caller] != Mask[Named] && Mask[Caller] >> Named % WarpSize & 1)
+      Waiting = Caller;
+  return Verdict::broken({FaultKind::MasksDiffer, Callers, Others,
+                          uint32_t(Mask[Waiting]), uint32_t(Mask[Named])});
 }
 
 Verdict Judge::judgeKnownMask(const Event &E, Cond Callers, const Known &Mask) {
@@ -61,8 +73,7 @@ Verdict Judge::judgeKnownMask(const Event &E, Cond Callers, const Known &Mask) {
   };
 
   std::optional<ThreadSet> AtPartners;
-  Cond Accounted = Conds.either(E.Active, E.Exited);
-  return overOutcomes(Callers, Accounted, [&](const Arrivals &A, Cond Here) {
+  auto JudgeAbsent = [&](const Arrivals &A, Cond Here) {
     if (A.May.intersects(Outside))
       return A.always([&](const ThreadSet &S) { return S.intersects(Outside); })
                  ? Broken(FaultKind::CallerOutsideMask, A.example(),
@@ -74,7 +85,7 @@ Verdict Judge::judgeKnownMask(const Event &E, Cond Callers, const Known &Mask) {
     if (Doubtful.empty())
       return Verdict::holds();
     // Lanes with nothing left to do exit, which lets a plain wait end.
-    ThreadSet Leaving = E.Op->Does == Role::SyncWarp
+    ThreadSet Leaving = E.Op->Does == Action::SyncWarp
                             ? Conds.everyone()
                             : Conds.possible(E.Returned);
     Doubtful = Doubtful - (Leaving - Conds.possible(Here) - threadsAfter(E));
@@ -91,84 +102,74 @@ Verdict Judge::judgeKnownMask(const Event &E, Cond Callers, const Known &Mask) {
       AtPartners = lanesAtPartners(E);
     Absent = Absent - *AtPartners;
     if (!A.always(NamesAbsent))
-      return Verdict::open(
-          "the other lanes may meet it at another instruction");
+      return Verdict::open(Doubt::LanesMayMeetElsewhere);
     return Broken(FaultKind::MaskedLanesAbsent, A.example(),
                   lanesNamedBy(A.example(), Mask) & Absent);
-  });
+  };
+  return overOutcomes(Callers, Conds.either(Callers, E.Exited),
+                      [&](const Arrivals &A, Cond Here) {
+                        Verdict Absent = JudgeAbsent(A, Here);
+                        if (Absent.isFaulty())
+                          return Absent;
+                        Verdict Differing = judgeDifferingMasks(E, A, Mask);
+                        return Differing.isWorseThan(Absent) ? Differing
+                                                             : Absent;
+                      });
 }
 
-Verdict Judge::judgeMask(const Event &E) {
-  const Term *Mask = M.T.within(E.Operands[0].T, E.Active);
+Verdict Judge::judgeMask(const Event &E, Cond Present) {
+  const Term *Mask = T.within(E.as<WarpExchange>()->Mask.T, Present);
   Choice::Arm Only{Always, Mask};
   const auto *Options = dyn_cast<Choice>(Mask);
   Verdict Result;
   for (auto [When, Value] : Options ? Options->Arms : ArrayRef(Only)) {
-    Cond Callers = Conds.both(E.Active, When);
-    Verdict Own = Verdict::open("the mask is a run-time value");
+    Cond Callers = Conds.both(Present, When);
+    Verdict Own = Verdict::open(Doubt::MaskUnknown);
     if (const auto *Lanes = dyn_cast<Known>(Value)) {
       Own = judgeKnownMask(E, Callers, *Lanes);
     } else if (const auto *Ballot = dyn_cast<Opaque>(Value);
                Ballot && Conds.without(Callers, Ballot->Members) == Never) {
       // Of the lanes that the mask may name, all of a warp come or none does.
-      Partition Coming = M.T.classesOf(
+      Partition Coming = T.classesOf(
           Conds.simplify(Conds.either(Callers, E.Exited), Ballot->Members));
-      const ThreadSet &Members = Conds.possible(Ballot->Members);
-      if (all_of(seq(MaxWarps), [&](unsigned Warp) {
-            return agree(Members & ThreadSet::ofWarp(Warp), Coming);
-          }))
+      if (dissenters(Conds.possible(Ballot->Members), Coming, WarpSize).empty())
         Own = Verdict::holds();
     }
     if (Result.Status == SiteStatus::Unreached ||
         Own.Status == SiteStatus::Undecided)
       Result = Own;
     else if (Own.Status != Result.Status && Own.Status != SiteStatus::Unreached)
-      return Verdict::open("the mask is a run-time value");
+      return Verdict::open(Doubt::MaskUnknown);
   }
   return Result;
 }
 
 /// Reading an absent lane is the shuffle's fault, once the value is used.
 void Judge::judgeUndefinedUse(const Event &E) {
-  const UndefinedLanes &Undefined = *E.Operands[0].Undefined;
-  auto *Shuffle = Sites.find(Undefined.Shuffle);
-  if (Shuffle == Sites.end() || Shuffle->second.isFaulty())
+  const UndefinedLanes &Undefined = *E.as<UndefinedUse>()->Lanes;
+  auto *Site = Sites.find(Undefined.Shuffle.as<CallPath>());
+  if (Site == Sites.end() || Site->second.isFaulty())
     return;
+  const Event &Shuffle = *Site->second.Worst;
   Verdict Use = overOutcomes(E.Active, Never, [&](const Arrivals &A, Cond) {
-    if (!A.May.intersects(Undefined.Threads))
+    if (!A.May.intersects(Undefined.May))
       return Verdict::holds();
     if (!A.always([&](const ThreadSet &Threads) {
-          return Threads.intersects(Undefined.Threads);
+          return Threads.intersects(Undefined.Must);
         }))
       return Verdict::open();
-    return Verdict::broken({FaultKind::AbsentLaneRead, Shuffle->second.Threads,
-                            A.example() & Undefined.Threads},
+    return Verdict::broken({FaultKind::AbsentLaneRead, Site->second.Threads,
+                            A.example() & Undefined.Must},
                            E.Site);
   });
-  // A ladder under a ballot's mask is NVIDIA's own idiom for a ragged warp.
-  bool IsUnderBallot = Shuffle->second.Worst->Operands[0].From & Exchanged;
-  if (Use.Status == SiteStatus::Undecided || (Use.isFaulty() && IsUnderBallot))
-    Use = Verdict::open("a value from an absent lane may be used");
-  worsen(Undefined.Shuffle, *Shuffle->second.Worst, Use);
-}
-
-std::optional<Fault> Judge::misreadSourceLane(const Event &Shuffle) {
-  if (Shuffle.Op->Does != Role::Shuffle || Shuffle.Operands.size() < 2)
-    return std::nullopt;
-  const Value &Source = Shuffle.Operands[1];
-  if (!Source.AsWritten || !(Source.From & LaneOfX))
-    return std::nullopt;
-  ThreadSet Astray = Conds.possible(
-      M.T.compare(Relation::NE, Source.T, Source.AsWritten, Word));
-  Verdict Result =
-      overOutcomes(Shuffle.Active, Never, [&](const Arrivals &A, Cond) {
-        return A.always(
-                   [&](const ThreadSet &S) { return S.intersects(Astray); })
-                   ? Verdict::broken({FaultKind::SourceLaneFromX, A.example(),
-                                      A.example() & Astray})
-                   : Verdict::open();
-      });
-  return Result.isFaulty() ? std::optional(Result.What) : std::nullopt;
+  // A mask from a vote shows that the author has thought of the missing lanes.
+  // Lanes that have returned may have met the shuffle before they did.
+  bool MayBeMeant =
+      Shuffle.as<WarpExchange>()->Mask.From & Exchanged ||
+      Conds.possible(Shuffle.Returned).intersects(lanesAtPartners(Shuffle));
+  if (Use.Status == SiteStatus::Undecided || (Use.isFaulty() && MayBeMeant))
+    Use = Verdict::open(Doubt::AbsentLaneMayBeRead);
+  worsen(Shuffle, Use);
 }
 
 } // namespace cuda_warp

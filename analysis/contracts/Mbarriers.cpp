@@ -1,26 +1,32 @@
 // Adds up the arrivals at each mbarrier, and holds them against its count.
 
-#include "analysis/contracts/Judge.h"
+#include "analysis/contracts/Counting.h"
 
 using namespace llvm;
 
 namespace cuda_warp {
+
 namespace {
 
 using Address = std::tuple<const Object *, const Opaque *, int64_t>;
 
 /// The arrivals that one execution brings, over the outcomes that have any.
 struct Tally {
+  const Event *At = nullptr;
   uint64_t Least = UINT64_MAX, Most = 0, LeastOfOneWarp = UINT64_MAX;
   ThreadSet Example;
 };
 
+/// An mbarrier, from one initialisation to the next.
 struct Mbarrier {
   const Event *Init;
-  /// Zero if it is not known, or differs between initialisations.
+  /// Zero if it is not known.
   uint64_t Count;
-  /// The threads that wait for the first phase, and so add nothing more to it.
-  ThreadSet Blocked;
+  /// How many block-wide barriers came before its last use, and before the
+  /// initialisation that replaced an earlier one.
+  std::optional<unsigned> LastUse, Renewal;
+  /// The threads that have seen the first phase end, and so add no more to it.
+  Cond PastFirstPhase = Never;
   uint64_t FirstPhaseLeast = 0, FirstPhaseMost = 0;
   /// Whether the first phase may get arrivals that are not counted.
   bool HasHiddenArrivals = false;
@@ -28,37 +34,39 @@ struct Mbarrier {
   bool HasOtherSources = false;
   /// Whether a site that was never seen to hit a known barrier may hit it.
   bool HasUnplacedSources = false;
-  bool IsAwaited = false;
+  bool IsAwaited = false, FirstPhaseIsAwaited = false;
   /// The first execution of each site that arrives.
-  SmallMapVector<const CallPath *, std::pair<const Event *, Tally>, 2> Sides;
+  SmallMapVector<const CallPath *, Tally, 2> Sides;
+  /// The first execution that brings more than the count.
+  std::optional<Tally> Excess;
 };
 
 class ArrivalCounter {
 public:
-  using Reporter = function_ref<void(const Event &, const Verdict &)>;
-  ArrivalCounter(Machine &M, Outcomes &Ways, Reporter Report)
-      : M(M), Ways(Ways), Report(Report) {}
+  ArrivalCounter(Terms &T, Outcomes &Ways, const Trace &Log, Reporter Report)
+      : T(T), Conds(T.Conds), Ways(Ways), Log(Log), Report(Report) {}
 
   void run() {
-    for (const Event &E : M.Log.Events)
-      if (E.Op->Does == Role::InitBarrier)
-        initialize(E);
-    for (const Event &E : M.Log.Events)
+    // A role may come earlier in the walk than the one that initialises.
+    for (const Event &E : Log.Events)
+      if (const auto *Init = E.as<MbarrierInit>())
+        for (const auto &[Where, Threads] : targetsOf(E, Init->Mbarrier))
+          Barriers.try_emplace(Where, Mbarrier{&E, countOf(E, Where, Threads)});
+    for (const Event &E : Log.Events)
       step(E);
     for (const auto &[Where, Barrier] : Barriers)
       conclude(Barrier);
-    for (const Event &E : M.Log.Events)
-      if (E.Op->Does == Role::Arrive && !Counted.contains(E.Site))
-        Report(E, Verdict::open("the barrier is another block's, or its "
-                                "address is a run-time value"));
+    for (const Event &E : Log.Events)
+      if (E.Op->Rule == Contract::Arrival && !Counted.contains(E.Site))
+        Report(E, Verdict::open(Doubt::MbarrierUnknown));
   }
 
 private:
-  SmallMapVector<Address, ThreadSet, 1> targetsOf(const Event &E) {
-    const Term *Operand = M.T.within(E.Operands[0].T, E.Active);
-    const ThreadSet &Threads = M.Conds.possible(E.Active);
+  SmallMapVector<Address, ThreadSet, 1> targetsOf(const Event &E,
+                                                  const Value &Operand) {
+    const ThreadSet &Threads = Conds.possible(E.Active);
     SmallMapVector<Address, ThreadSet, 1> Targets;
-    Sum Parts = M.T.split(Operand);
+    Sum Parts = T.split(T.within(Operand.T, E.Active));
     if (Parts.Offset->isConstant())
       Targets[{Parts.Base, Parts.Symbol, Parts.Offset->Min}] = Threads;
     else
@@ -68,37 +76,46 @@ private:
     return Targets;
   }
 
-  void initialize(const Event &E) {
-    const auto *Counts = dyn_cast<Known>(M.T.within(E.Operands[1].T, E.Active));
-    for (const auto &[Where, Threads] : targetsOf(E)) {
-      const Opaque *Symbol = std::get<1>(Where);
-      uint64_t Count = Counts && (!Symbol || Symbol->Classes->isConstant())
-                           ? (*Counts)[Threads.first()]
-                           : 0;
-      Mbarrier &Barrier =
-          Barriers.try_emplace(Where, Mbarrier{&E, Count}).first->second;
-      if (Barrier.Count != Count)
-        Barrier.Count = 0;
-    }
+  uint64_t countOf(const Event &E, const Address &Where,
+                   const ThreadSet &Threads) {
+    const auto *Counts =
+        dyn_cast<Known>(T.within(E.as<MbarrierInit>()->Count.T, E.Active));
+    const Opaque *Symbol = std::get<1>(Where);
+    return Counts && (!Symbol || Symbol->Classes->isConstant())
+               ? (*Counts)[Threads.first()]
+               : 0;
   }
 
-  Tally tally(const Event &E, const ThreadSet &Threads, const Known &Weights) {
-    auto Total = [&](const ThreadSet &Arriving) {
+  /// Arrivals start anew if block-wide barriers set the initialisation apart.
+  /// Otherwise it is not known which of the two an arrival meets.
+  void reinitialize(const Event &E, Mbarrier &Barrier, uint64_t Count) {
+    if (Barrier.LastUse && Barrier.LastUse != Epoch &&
+        Conds.isKnown(E.Active)) {
+      conclude(Barrier);
+      Barrier = {&E, Count, {}, Epoch};
+      return;
+    }
+    Barrier.HasHiddenArrivals |= Barrier.LastUse.has_value();
+    if (Barrier.Count != Count)
+      Barrier.Count = 0;
+  }
+
+  Tally tally(const Event &E, Cond Arriving, const Known &Weights) {
+    auto Total = [&](const ThreadSet &Threads) {
       if (Weights.isConstant())
-        return uint64_t(Weights.Min) * Arriving.size();
+        return uint64_t(Weights.Min) * Threads.size();
       uint64_t Sum = 0;
-      for (unsigned Thread : Arriving)
+      for (unsigned Thread : Threads)
         Sum += Weights[Thread];
       return Sum;
     };
-    Tally Result;
-    for (const Outcome &One :
-         Ways.of(M.Conds.both(E.Active, M.Conds.of(Threads)))) {
-      ThreadSet Must = M.Conds.certain(One.first);
+    Tally Result{&E};
+    for (const Outcome &One : Ways.of(Arriving)) {
+      ThreadSet Must = Conds.certain(One.first);
       if (Result.Example.empty())
-        Result.Example = M.Conds.possible(One.first);
+        Result.Example = Conds.possible(One.first);
       Result.Least = std::min(Result.Least, Total(Must));
-      Result.Most = std::max(Result.Most, Total(M.Conds.possible(One.first)));
+      Result.Most = std::max(Result.Most, Total(Conds.possible(One.first)));
       Result.LeastOfOneWarp = std::min(
           Result.LeastOfOneWarp,
           Total(Must & ThreadSet::ofWarp(Must.first() / WarpSize % MaxWarps)));
@@ -106,20 +123,8 @@ private:
     return Result;
   }
 
-  /// A parity of 1 names the phase before the first, which is over at once.
-  bool waitsForFirstPhase(const Event &Wait) {
-    if (Wait.Operands.size() < 2)
-      return false;
-    const Term *Phase = Wait.Operands[1].T;
-    const auto *Token = dyn_cast<Opaque>(Phase);
-    return constantOf(Phase) == 0 ||
-           (Token && Token->Why == Ignorance::Memory &&
-            Token->Classes == M.T.eachThread());
-  }
-
   /// An address that no initialisation has may be any barrier of its object.
-  void strayArrival(const Event &E, const Address &Where,
-                    const ThreadSet &Threads) {
+  void strayArrival(const Event &E, const Address &Where, Cond Arriving) {
     auto [Base, Symbol, Offset] = Where;
     if (!Strays.insert({E.Site, E.Active, Base, Offset}).second)
       return;
@@ -128,7 +133,8 @@ private:
         continue;
       bool IsLaterRound = Counted.contains(E.Site);
       Barrier.HasHiddenArrivals |=
-          !IsLaterRound || !Threads.isSubsetOf(Barrier.Blocked);
+          !IsLaterRound ||
+          Conds.without(Arriving, Barrier.PastFirstPhase) != Never;
       Barrier.HasUnplacedSources |= !IsLaterRound;
       Barrier.HasOtherSources |=
           !IsLaterRound && (!Base || Offset == std::get<2>(Own));
@@ -140,8 +146,8 @@ private:
   void noteRelease(const Event &E) {
     auto Wait = LastWaitInLoop.find(E.Loop);
     if (Wait != LastWaitInLoop.end() &&
-        M.Conds.possible(E.Active).roundedUpTo(WarpSize).isSubsetOf(
-            M.Conds.possible(Wait->second->Active)))
+        Conds.possible(E.Active).roundedUpTo(WarpSize).isSubsetOf(
+            Conds.possible(Wait->second->Active)))
       Releases.insert(E.Site);
   }
 
@@ -150,137 +156,160 @@ private:
   bool isCountedInThreads(const Mbarrier &Barrier) {
     uint64_t Warps = 0;
     for (const auto &[Site, Side] : Barrier.Sides) {
-      const Tally &Arrivals = Side.second;
-      if (!Releases.contains(Site) || Arrivals.Least != Arrivals.Most ||
-          Arrivals.Most != Arrivals.Example.warpCount())
+      if (!Releases.contains(Site) || Side.Least != Side.Most ||
+          Side.Most != Side.Example.warpCount())
         return false;
-      Warps += Arrivals.Most;
+      Warps += Side.Most;
     }
     return Barrier.IsAwaited && !Barrier.HasOtherSources &&
            !Barrier.HasUnplacedSources && Barrier.Count == Warps * WarpSize &&
            Barrier.FirstPhaseMost < Barrier.Count;
   }
 
-  void arrive(const Event &E, Mbarrier &Barrier, const ThreadSet &Threads) {
-    const Known *Weights = nullptr;
-    if (E.Op->Does == Role::Arrive)
-      Weights = dyn_cast<Known>(M.T.within(E.Operands[1].T, E.Active));
-    else if (E.Op->Does == Role::Commit && E.Operands.size() == 1)
-      Weights = M.T.constant(1);
+  void arrive(const Event &E, Mbarrier &Barrier, Cond Arriving) {
+    const MbarrierArrival &Arrival = *E.as<MbarrierArrival>();
+    const auto *Weights = dyn_cast<Known>(T.within(Arrival.Count.T, E.Active));
     Counted.insert(E.Site);
-    if (!Weights) {
+    if (!Weights || Arrival.Blocks.T || Arrival.Drops) {
       Barrier.HasHiddenArrivals = Barrier.HasOtherSources = true;
-      // A cp.async arrival raises the count first.
-      if (E.Op->Does == Role::ArriveUncounted)
+      if (Arrival.Drops)
         Barrier.Count = 0;
-      Report(E, Verdict::open("the number of arrivals is a run-time value"));
-      return;
+      return doubt(E, Doubt::ArrivalsUnknown);
     }
 
-    Tally Here = tally(E, Threads, *Weights);
+    Tally Here = tally(E, Arriving, *Weights);
     if (!Here.Most)
       return;
-    Barrier.Sides.try_emplace(E.Site, &E, Here);
-    if (ThreadSet Free = Threads - Barrier.Blocked; !Free.empty()) {
+    Barrier.Sides.try_emplace(E.Site, Here);
+    if (Cond Early = Conds.without(Arriving, Barrier.PastFirstPhase);
+        Early != Never) {
       Barrier.HasHiddenArrivals |= E.Loop != 0;
-      Barrier.FirstPhaseMost += tally(E, Free, *Weights).Most;
-      if (Free == Threads && M.Conds.isKnown(E.Active) && !MayTakeTurns)
+      Barrier.FirstPhaseMost += tally(E, Early, *Weights).Most;
+      if (Early == Arriving && Conds.isKnown(E.Active) && !MayTakeTurns)
         Barrier.FirstPhaseLeast += Here.Least;
     }
     // Warps may share a barrier in turns, but the lanes of one warp cannot.
-    if (Barrier.Count &&
+    if (!Barrier.Excess && Barrier.Count &&
         (MayTakeTurns ? Here.LeastOfOneWarp : Here.Least) > Barrier.Count)
-      Excess.push_back({&Barrier, &E, Here});
+      Barrier.Excess = Here;
   }
 
-  void await(const Event &E, Mbarrier &Barrier, const ThreadSet &Threads) {
-    Barrier.IsAwaited = true;
-    if (waitsForFirstPhase(E))
-      Barrier.Blocked |= Threads;
+  void testPhase(const PhaseTest &Test, Mbarrier &Barrier, Cond Testing) {
+    Barrier.IsAwaited |= Test.Blocks;
+    // A parity of 1 names the phase before the first, which is over at once. No
+    // token does.
+    if (Test.Parity.T && constantOf(Test.Parity.T) != 0)
+      return;
+    Barrier.FirstPhaseIsAwaited |= Test.Blocks;
+    Barrier.PastFirstPhase = Conds.either(
+        Barrier.PastFirstPhase,
+        Test.Blocks ? Testing : Conds.both(Testing, Test.Succeeds));
+  }
+
+  void use(const Event &E, const Value &Operand) {
+    const auto *Test = E.as<PhaseTest>();
+    for (const auto &[Where, Threads] : targetsOf(E, Operand)) {
+      Cond Users = Conds.both(E.Active, Conds.of(Threads));
+      auto *Found = Barriers.find(Where);
+      if (Found == Barriers.end()) {
+        if (!Test)
+          strayArrival(E, Where, Users);
+        continue;
+      }
+      Mbarrier &Barrier = Found->second;
+      Barrier.LastUse = Epoch;
+      // It may still meet the earlier initialisation.
+      if (Barrier.Renewal == Epoch)
+        Barrier.Count = 0;
+      Test ? testPhase(*Test, Barrier, Users) : arrive(E, Barrier, Users);
+    }
   }
 
   void step(const Event &E) {
-    Role Does = E.Op->Does;
-    if (E.Loop && Does == Role::WaitOnBarrier)
-      LastWaitInLoop[E.Loop] = &E;
-    else if (E.Loop && Does == Role::Arrive)
-      noteRelease(E);
-    bool Arrives = Does == Role::Arrive || Does == Role::Commit ||
-                   Does == Role::ArriveUncounted;
-    if (Arrives || Does == Role::WaitOnBarrier)
-      for (const auto &[Where, Threads] : targetsOf(E)) {
-        auto *Found = Barriers.find(Where);
-        if (Arrives && Found == Barriers.end())
-          strayArrival(E, Where, Threads);
-        else if (Arrives)
-          arrive(E, Found->second, Threads);
-        else if (Found != Barriers.end())
-          await(E, Found->second, Threads);
-      }
-    MayTakeTurns |= Does == Role::WaitOnBarrier ||
-                    E.Op->Rule == Contract::NamedBarrier || Does == Role::Spin;
+    if (const auto *Init = E.as<MbarrierInit>()) {
+      for (const auto &[Where, Threads] : targetsOf(E, Init->Mbarrier))
+        if (auto *Found = Barriers.find(Where);
+            Found != Barriers.end() && Found->second.Init != &E)
+          reinitialize(E, Found->second, countOf(E, Where, Threads));
+    } else if (const auto *Arrival = E.as<MbarrierArrival>()) {
+      if (E.Loop && E.Op->Rule == Contract::Arrival)
+        noteRelease(E);
+      use(E, Arrival->Mbarrier);
+    } else if (const auto *Test = E.as<PhaseTest>()) {
+      if (E.Loop && Test->Blocks)
+        LastWaitInLoop[E.Loop] = &E;
+      use(E, Test->Mbarrier);
+    }
+    if (synchronizesBlock(E, Conds))
+      ++Epoch;
+    else
+      MayTakeTurns |= (mayWait(E) && E.Op->Rule != Contract::BlockBarrier) ||
+                      E.Op->Rule == Contract::NamedBarrier;
+  }
+
+  /// A commit's own contract is that of one thread, so it needs no sum.
+  void doubt(const Event &E, Doubt::Form Why) {
+    if (E.Op->Rule == Contract::Arrival)
+      Report(E, Verdict::open(Why));
+  }
+
+  /// Whether the sites fill a phase together, or each fills one alone.
+  bool addsUp(const Mbarrier &Barrier) {
+    uint64_t Together = 0;
+    bool EachFills = true, MayCoincide = true;
+    const Event &First = *Barrier.Sides.front().second.At;
+    for (const auto &[Site, Side] : Barrier.Sides) {
+      if (Side.Least != Side.Most)
+        return false;
+      Together += Side.Most;
+      EachFills &= Side.Most == Barrier.Count;
+      MayCoincide &= Ways.mayCoincide(First.Active, Side.At->Active);
+    }
+    return Log.showsAllArrivals() && !Barrier.HasOtherSources &&
+           (EachFills || (Together == Barrier.Count && MayCoincide));
   }
 
   void conclude(const Mbarrier &Barrier) {
-    if (Barrier.Sides.empty())
+    const auto *First = find_if(Barrier.Sides, [](const auto &Side) {
+      return Side.second.At->Op->Rule != Contract::None;
+    });
+    if (First == Barrier.Sides.end())
       return;
-    auto Break = [&](const Event &E, const Tally &Side, uint64_t Arrivals) {
-      Report(E, Verdict::broken({FaultKind::ArrivalCount,
-                                 Side.Example,
-                                 {},
-                                 Barrier.Count,
-                                 Arrivals},
-                                Barrier.Init->Site));
+    auto Break = [&](const Tally &Side, uint64_t Arrivals) {
+      Report(*Side.At, Verdict::broken({FaultKind::ArrivalCount,
+                                        Side.Example,
+                                        {},
+                                        Barrier.Count,
+                                        Arrivals},
+                                       Barrier.Init->Site));
     };
-    bool SeesAll = M.Log.isComplete() && !M.Log.CallsUnseenCode;
-    const auto &[First, FirstTally] = Barrier.Sides.front().second;
-    const auto *TooMany = find_if(
-        Excess, [&](const Overflow &Over) { return Over.Barrier == &Barrier; });
-    if (Barrier.Count && TooMany != Excess.end()) {
-      Break(*TooMany->At, TooMany->Arrivals, TooMany->Arrivals.Least);
-    } else if (SeesAll && isCountedInThreads(Barrier)) {
-      Break(*First, FirstTally, Barrier.Count / WarpSize);
-    } else if (Barrier.Count && SeesAll && !Barrier.HasHiddenArrivals &&
-               !Barrier.Blocked.empty()) {
-      uint64_t Most = Barrier.FirstPhaseMost;
-      if (Most < Barrier.Count ||
-          (Most == Barrier.FirstPhaseLeast && Most % Barrier.Count))
-        Break(*First, FirstTally, Most);
-    }
+    uint64_t Most = Barrier.FirstPhaseMost;
+    if (Barrier.Count && Barrier.Excess)
+      Break(*Barrier.Excess, Barrier.Excess->Least);
+    else if (Log.showsAllArrivals() && isCountedInThreads(Barrier))
+      Break(First->second, Barrier.Count / WarpSize);
+    else if (Barrier.Count && Log.showsAllArrivals() &&
+             !Barrier.HasHiddenArrivals && Barrier.FirstPhaseIsAwaited &&
+             (Most < Barrier.Count ||
+              (Most == Barrier.FirstPhaseLeast && Most % Barrier.Count)))
+      Break(First->second, Most);
 
-    // The sites fill a phase together, or each fills one alone.
-    uint64_t Together = 0;
-    bool IsExact = true, EachFills = true;
-    for (const auto &[Site, Side] : Barrier.Sides) {
-      Together += Side.second.Most;
-      IsExact &= Side.second.Least == Side.second.Most;
-      EachFills &= Side.second.Most == Barrier.Count;
-    }
-    if (SeesAll && IsExact && !Barrier.HasOtherSources &&
-        (EachFills || Together == Barrier.Count))
-      return;
-    for (const auto &[Site, Side] : Barrier.Sides)
-      Report(
-          *Side.first,
-          Verdict::open(Barrier.Count
-                            ? "not all of a phase's arrivals are accounted for"
-                            : "the barrier's count is a run-time value"));
+    if (!addsUp(Barrier))
+      for (const Tally &Side : make_second_range(Barrier.Sides))
+        doubt(*Side.At, Barrier.Count ? Doubt::ArrivalsUnaccounted
+                                      : Doubt::MbarrierCountUnknown);
   }
 
-  struct Overflow {
-    const Mbarrier *Barrier;
-    const Event *At;
-    Tally Arrivals;
-  };
-
-  Machine &M;
+  Terms &T;
+  Conditions &Conds;
   Outcomes &Ways;
+  const Trace &Log;
   Reporter Report;
   MapVector<Address, Mbarrier> Barriers;
-  SmallVector<Overflow, 0> Excess;
   DenseSet<const CallPath *> Counted, Releases;
   DenseMap<unsigned, const Event *> LastWaitInLoop;
   DenseSet<std::tuple<const CallPath *, Cond, const Object *, int64_t>> Strays;
+  unsigned Epoch = 0;
   /// Whether threads have waited for one another by now, other than all at
   /// once.
   bool MayTakeTurns = false;
@@ -288,13 +317,9 @@ private:
 
 } // namespace
 
-void Judge::judgeMbarriers() {
-  ArrivalCounter(M, Ways, [&](const Event &E, const Verdict &Result) {
-    // A commit's own contract is that of one thread.
-    if (Sites.contains(E.Site) &&
-        (E.Op->Does == Role::Arrive || Result.isFaulty()))
-      worsen(E.Site, E, Result);
-  }).run();
+void countAtMbarriers(Terms &T, Outcomes &Ways, const Trace &Log,
+                      Reporter Report) {
+  ArrivalCounter(T, Ways, Log, Report).run();
 }
 
 } // namespace cuda_warp

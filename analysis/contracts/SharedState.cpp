@@ -1,5 +1,5 @@
 // The two ways in which a block reduction goes wrong in shared memory: warps
-// that share a slot, and a CUB primitive that was declared for another block.
+// that share a slot, and a primitive that runs on other threads than its own.
 
 #include "analysis/contracts/Judge.h"
 
@@ -8,13 +8,12 @@ using namespace llvm;
 namespace cuda_warp {
 
 Verdict Judge::judgeSlots(const Event &E) {
-  const Value &Slot = E.Operands[0], &Stored = E.Operands[1];
-  Partition Slots = M.T.classesOf(M.T.within(Slot.T, E.Active));
-  Partition Contents = M.T.classesOf(M.T.within(Stored.asWritten(), E.Active));
+  const auto &[Slot, Stored] = *E.as<SharedStore>();
+  Partition Slots = T.classesOf(T.within(Slot.T, E.Active));
+  Partition Contents = T.classesOf(T.within(Stored.T, E.Active));
   // A warp's own result under an index of x is meant to have its own slot, even
   // where all the results happen to be equal.
-  bool IsPerWarp = Stored.From & Exchanged && Slot.From & FromX &&
-                   (Slot.AsWritten || !M.Setting.ReadsXAsLinear);
+  bool IsPerWarp = Stored.From & Exchanged && Slot.From & FromX;
   if (!IsPerWarp && !(Stored.From & (FromYZ | Exchanged)))
     return Verdict::holds();
 
@@ -46,24 +45,29 @@ Verdict Judge::judgeSlots(const Event &E) {
 }
 
 Verdict Judge::judgeDeclaredBlock(const Event &E) {
-  auto Operand = [&](unsigned Index) {
-    return unsigned(*constantOf(E.Operands[Index].T));
-  };
-  BlockShape Declared{Operand(0), Operand(1), Operand(2)};
-  const BlockShape &Launched = M.Setting.Shape;
-  if (Declared == Launched)
+  const PrimitiveCall &Call = *E.as<PrimitiveCall>();
+  const BlockShape &Declared = Call.Declared, &Launched = Log.Shape;
+  const ThreadSet &Everyone = Conds.everyone();
+  if (Declared == Launched && !Call.NeedsAllThreads)
     return Verdict::holds();
+  if (Declared == Launched)
+    return overOutcomes(E.Active, Never, [&](const Arrivals &A, Cond) {
+      if (A.May != Everyone)
+        return Verdict::broken(
+            {FaultKind::PartialPrimitive, A.example(), Everyone - A.May});
+      return A.isExact() || agree(Everyone, A.Classes) ? Verdict::holds()
+                                                       : Verdict::open();
+    });
 
-  // CUB numbers the threads by the declared extents, and leaves out an axis
-  // that is declared as 1.
+  // A primitive numbers the threads by the declared extents, and leaves out an
+  // axis that is declared as 1.
   auto RankOf = [&](unsigned Id) {
     unsigned X = Id % Launched.X, Y = Id / Launched.X % Launched.Y,
              Z = Id / Launched.X / Launched.Y;
     return X + (Declared.Y > 1 ? Y * Declared.X : 0) +
            (Declared.Z > 1 ? Z * Declared.X * Declared.Y : 0);
   };
-  bool TakesCount = Operand(3);
-  Partition Storage = M.T.classesOf(E.Operands[4].T);
+  Partition Storage = T.classesOf(Call.Storage.T);
   auto Fits = [&](const ThreadSet &Threads) {
     // The threads that share one piece of storage are one instance.
     SmallDenseMap<int64_t, ThreadSet, 2> Ranks;
@@ -74,12 +78,12 @@ Verdict Judge::judgeDeclaredBlock(const Event &E) {
         return false;
       Taken.insert(Rank);
     }
-    return TakesCount || all_of(Ranks, [&](const auto &Instance) {
+    return Call.TakesCount || all_of(Ranks, [&](const auto &Instance) {
              return Instance.second.size() == Declared.threads();
            });
   };
   return overOutcomes(E.Active, Never, [&](const Arrivals &A, Cond) {
-    if (!A.isExact() || Storage == M.T.eachThread())
+    if (!A.isExact() || Storage == T.eachThread())
       return Verdict::open();
     return Fits(A.May)
                ? Verdict::holds()

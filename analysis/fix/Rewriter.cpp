@@ -2,7 +2,7 @@
 #include "analysis/fix/Spelling.h"
 #include "analysis/fix/Uses.h"
 #include "analysis/kernel/Places.h"
-#include "analysis/models/Libraries.h"
+#include "analysis/source/UserCode.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -16,9 +16,9 @@ struct Target {
   const CallPath *Frame;
 };
 
-SmallVector<Target> targetsOf(const Breach &B) {
+SmallVector<Target> targetsOf(const Violation &B) {
   SmallVector<Target> Targets;
-  if (!B.AsLinear)
+  if (!B.IsCuredByLinearId)
     return Targets;
   for (const Guard *G : B.Guards)
     if (G->From & Misread)
@@ -42,14 +42,17 @@ bool isThreadIdxX(const MSPropertyDecl &Register) {
 class Rewriter {
 public:
   explicit Rewriter(const Examination &Exam)
-      : U(Exam.real().M.U), Readings(Exam.linear().M.Log.Readings) {
-    for (const Breach &B : Exam.breaches())
+      : U(Exam.real().M.U), Readings(Exam.linear().Index.Changed),
+        UsesHelpers(U.Facts.CanIncludeHelpers && !U.Options.AvoidsHelpers),
+        Includer(U.Context) {
+    for (const Violation &B : Exam.violations())
       for (const Target &Own : targetsOf(B))
-        Wanted.insert(Own.E);
+        Wanted.Allowed.insert(Own.E);
   }
 
-  std::optional<Rewrite> plan(ArrayRef<const Breach *> Group) {
-    for (const Breach *B : Group) {
+  std::optional<Rewrite> plan(ArrayRef<const Violation *> Group) {
+    Result = {};
+    for (const Violation *B : Group) {
       for (auto [E, Frame] : targetsOf(*B))
         if (!rewrite(E, nullptr, Frame))
           return std::nullopt;
@@ -87,19 +90,30 @@ private:
                S, llvm::IsaPred<ArraySubscriptExpr, CallExpr, UnaryOperator>);
   }
 
-  bool leavesXOnlyIndex(const FunctionDecl *Function) const {
-    bool IsLeft = false;
-    walk(Function->getBody(), [&](const Stmt *S) {
-      const auto *Register = dyn_cast<MSPropertyRefExpr>(S);
-      if (!Register || !isThreadIdxX(*Register->getPropertyDecl()))
-        return !isRightAlready(S);
-      SourceLocation Loc = fileRangeOf(Register).getBegin();
-      IsLeft |= llvm::none_of(Result.Text.Edits, [&](const Edit &Change) {
+  bool leavesXOnlyIndex(const FunctionDecl *Function) {
+    auto [Entry, IsNew] = XOnlyIndices.try_emplace(Function);
+    if (IsNew)
+      walk(Function->getBody(), [&](const Stmt *S) {
+        const auto *Register = dyn_cast<MSPropertyRefExpr>(S);
+        if (!Register || !isThreadIdxX(*Register->getPropertyDecl()))
+          return !isRightAlready(S);
+        Entry->second.push_back(fileRangeOf(Register).getBegin());
+        return false;
+      });
+    return llvm::any_of(Entry->second, [&](SourceLocation Loc) {
+      return llvm::none_of(Result.Text.Edits, [&](const Edit &Change) {
         return Change.Range.getBegin() <= Loc && Loc < Change.Range.getEnd();
       });
-      return false;
     });
-    return IsLeft;
+  }
+
+  /// A macro may expand its argument more than once.
+  ArrayRef<const Expr *> expansionsOf(CharSourceRange Argument) {
+    if (Expansions.empty())
+      for (const Expr *Copy : llvm::make_first_range(Readings))
+        Expansions[{fileRangeOf(Copy).getBegin(), fileRangeOf(Copy).getEnd()}]
+            .push_back(Copy);
+    return Expansions[{Argument.getBegin(), Argument.getEnd()}];
   }
 
   bool replace(const Expr *E, const Expr *Parent, const CallPath *Frame) {
@@ -114,17 +128,14 @@ private:
         return true;
 
     auto Form = IndexForm(std::countr_zero(Forms));
-    bool UsesHelpers = U.Facts.CanIncludeHelpers;
     Result.Text.Edits.push_back({Range, spell(Form, E, Parent, UsesHelpers)});
     Result.EditedFunctions.push_back(Frame->Callee);
     Result.Replacements.push_back({E->getSourceRange(), Form});
-    // A macro may expand its argument more than once.
     if (E->getBeginLoc().isMacroID())
-      for (const Expr *Copy : llvm::make_first_range(Readings))
-        if (fileRangeOf(Copy).getAsRange() == Range.getAsRange())
-          Result.Replacements.push_back({Copy->getSourceRange(), Form});
+      for (const Expr *Copy : expansionsOf(Range))
+        Result.Replacements.push_back({Copy->getSourceRange(), Form});
     if (std::optional<Edit> Include =
-            UsesHelpers ? includeHelpers(Range.getBegin(), U.Context)
+            UsesHelpers ? Includer.includeAbove(Range.getBegin())
                         : std::nullopt;
         Include && llvm::none_of(Result.Text.Includes, [&](const Edit &Other) {
           return Other.Range.getBegin() == Include->Range.getBegin();
@@ -153,7 +164,7 @@ private:
     while (Owner && !declaresSameEntity(Owner->Callee,
                                         cast<Decl>(Variable->getDeclContext())))
       Owner = Owner->Caller;
-    bool CanEditSource = Owner && !isReassigned(Variable);
+    bool CanEditSource = Owner && !Wanted.isReassigned(Variable);
     auto TrySource = [&] {
       Rewrite Before = Result;
       if (CanEditSource && rewriteSource(Variable, Owner))
@@ -161,7 +172,7 @@ private:
       Result = std::move(Before);
       return false;
     };
-    if ((isOnlyUsedIn(Variable, Wanted) && TrySource()) ||
+    if ((Wanted.isOnlyUsedInAllowed(Variable) && TrySource()) ||
         replace(Load, Parent, Frame))
       return true;
     Result.Text.IsCertain = false;
@@ -193,8 +204,8 @@ private:
       return isa<CallExpr>(Part) || isVariable(Part);
     });
     // `threadIdx.x / 32` reads best as one helper, but a comparison stays.
-    if (IsPlain && U.Facts.CanIncludeHelpers &&
-        !E->getType()->isBooleanType() && replace(E, Parent, Frame))
+    if (IsPlain && UsesHelpers && !E->getType()->isBooleanType() &&
+        replace(E, Parent, Frame))
       return true;
 
     Rewrite Before = Result;
@@ -214,7 +225,7 @@ private:
     if (!Callee || Depth == MaxDepth)
       return false;
     const FunctionInfo &Helper = U.Graph.infoOf(Callee);
-    if (!Helper.Body || !isOnlyCalledIn(Helper, U.Graph, Wanted))
+    if (!Helper.Body || !Wanted.isOnlyCalledInAllowed(Helper, U.Graph))
       return false;
     llvm::SaveAndRestore Deeper(Depth, Depth + 1);
     const CallPath *Inside = U.Paths.get({Frame, Call, Helper.Decl, 0});
@@ -241,19 +252,30 @@ private:
 
   static constexpr unsigned MaxDepth = 16;
 
-  Unit &U;
+  ParsedUnit &U;
   const llvm::DenseMap<const Expr *, unsigned> &Readings;
-  /// The targets of all the examination's breaches.
-  llvm::DenseSet<const Expr *> Wanted;
+  bool UsesHelpers;
+  HelperIncluder Includer;
+  /// Allows the targets of all the examination's violations.
+  Uses Wanted;
+  std::map<const FunctionDecl *, std::vector<SourceLocation>> XOnlyIndices;
+  std::map<std::pair<SourceLocation, SourceLocation>,
+           SmallVector<const Expr *, 2>>
+      Expansions;
   Rewrite Result;
   unsigned Depth = 0;
 };
 
 } // namespace
 
-std::optional<Rewrite> planRewrite(const Examination &Exam,
-                                   ArrayRef<const Breach *> Group) {
-  return Rewriter(Exam).plan(Group);
+std::vector<std::optional<Rewrite>>
+planRewrites(const Examination &Exam,
+             ArrayRef<SmallVector<const Violation *, 2>> Groups) {
+  Rewriter Planner(Exam);
+  std::vector<std::optional<Rewrite>> Plans;
+  for (ArrayRef<const Violation *> Group : Groups)
+    Plans.push_back(Planner.plan(Group));
+  return Plans;
 }
 
 } // namespace cuda_warp

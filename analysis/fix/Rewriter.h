@@ -15,10 +15,12 @@ struct Rewrite {
   llvm::SmallVector<const clang::FunctionDecl *, 1> EditedFunctions;
 };
 
-/// Cures \p Group, the breaches that share one warning. Gives nothing if the
-/// x-only index cannot be reached without editing a macro or a library.
-std::optional<Rewrite> planRewrite(const Examination &Exam,
-                                   llvm::ArrayRef<const Breach *> Group);
+/// Gives a rewrite for each of \p Groups, the violations that share one
+/// warning. One gets none if the x-only index cannot be reached without editing
+/// a macro or a library.
+std::vector<std::optional<Rewrite>>
+planRewrites(const Examination &Exam,
+             llvm::ArrayRef<llvm::SmallVector<const Violation *, 2>> Groups);
 
 } // namespace cuda_warp
 

@@ -2,6 +2,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/DependencyDirectivesScanner.h"
 #include "clang/Tooling/Inclusions/HeaderIncludes.h"
 
 using namespace clang;
@@ -14,18 +15,19 @@ static constexpr llvm::StringLiteral LinearId =
 
 namespace {
 struct FormText {
+  IndexForm Form;
   llvm::StringLiteral Helper, AfterHelper, AfterId;
 };
 } // namespace
 
-static constexpr FormText Texts[] = {{"thread_id", "", ""},
-                                     {"warp_id", "", " / 32"},
-                                     {"lane_id", "", " % 32"},
-                                     {"warpgroup_id", "", " / 128"},
-                                     {"thread_id", " == 0", " == 0"},
-                                     {"warp_id", " == 0", " < 32"},
-                                     {"lane_id", " == 0", " % 32 == 0"}};
-static_assert(std::size(Texts) == size_t(IndexForm::Count));
+static constexpr FormText Texts[IndexForms] = {
+    {IndexForm::ThreadId, "thread_id", "", ""},
+    {IndexForm::WarpId, "warp_id", "", " / 32"},
+    {IndexForm::LaneId, "lane_id", "", " % 32"},
+    {IndexForm::WarpgroupId, "warpgroup_id", "", " / 128"},
+    {IndexForm::IsFirstThread, "thread_id", " == 0", " == 0"},
+    {IndexForm::IsFirstWarp, "warp_id", " == 0", " < 32"},
+    {IndexForm::IsFirstLane, "lane_id", " == 0", " % 32 == 0"}};
 
 /// Whether only the number matters, so that its type may become unsigned.
 static bool isComparedWithLiteral(const Expr *Parent) {
@@ -43,12 +45,12 @@ static std::string nameOf(QualType Type) {
 
 std::string spell(IndexForm Form, const Expr *Old, const Expr *Parent,
                   bool UsesHelpers) {
-  const FormText &Parts = Texts[size_t(Form)];
+  const FormText &Parts = *std::ranges::find(Texts, Form, &FormText::Form);
   StringRef Tail = UsesHelpers ? Parts.AfterHelper : Parts.AfterId;
   std::string Text = UsesHelpers
                          ? ("cuda_warp::" + Parts.Helper + "()" + Tail).str()
                          : (LinearId + Tail).str();
-  bool IsTest = Form >= IndexForm::IsFirstThread;
+  bool IsTest = !Parts.AfterHelper.empty();
   QualType Type = Old->getType().getUnqualifiedType();
   if (!Type->isSpecificBuiltinType(IsTest ? BuiltinType::Bool
                                           : BuiltinType::UInt) &&
@@ -65,19 +67,28 @@ std::string spell(IndexForm Form, const Expr *Old, const Expr *Parent,
 
 /// Whether a conditional directive is open at the end of \p Code, other than an
 /// include guard.
-static bool endsInsideConditional(StringRef Code, bool HasGuard) {
+static bool endsInsideConditional(const std::string &Code, bool HasGuard) {
+  using namespace dependency_directives_scan;
+  SmallVector<dependency_directives_scan::Token> Tokens;
+  SmallVector<Directive> Directives;
+  scanSourceForDependencyDirectives(Code, Tokens, Directives);
   int Depth = 0;
-  for (StringRef Line : llvm::split(Code, '\n'))
-    if (Line = Line.ltrim(); Line.consume_front("#"))
-      Depth +=
-          Line.ltrim().starts_with("if") - Line.ltrim().starts_with("endif");
+  for (const Directive &Line : Directives)
+    Depth += llvm::is_contained({pp_if, pp_ifdef, pp_ifndef}, Line.Kind) -
+             (Line.Kind == pp_endif);
   return Depth > HasGuard;
 }
 
-std::optional<Edit> includeHelpers(SourceLocation Use,
-                                   const ASTContext &Context) {
-  const SourceManager &Sources = Context.getSourceManager();
-  auto [File, UseOffset] = Sources.getDecomposedLoc(Use);
+std::optional<Edit> HelperIncluder::includeAbove(SourceLocation Use) {
+  auto [File, Offset] = Sources.getDecomposedLoc(Use);
+  auto [Entry, IsNew] = Planned.try_emplace(File);
+  if (IsNew || Offset < Entry->second.first)
+    Entry->second = {Offset, plan(File, Offset)};
+  return Entry->second.second;
+}
+
+std::optional<Edit> HelperIncluder::plan(FileID File,
+                                         unsigned UseOffset) const {
   StringRef Whole = Sources.getBufferData(File);
   size_t Start = Whole.starts_with("\xEF\xBB\xBF") ? 3 : 0;
   std::string Code = Whole.slice(Start, UseOffset).str();

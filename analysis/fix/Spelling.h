@@ -3,7 +3,7 @@
 #ifndef CUDA_WARP_ANALYSIS_FIX_SPELLING_H
 #define CUDA_WARP_ANALYSIS_FIX_SPELLING_H
 
-#include "analysis/interp/Trace.h"
+#include "analysis/kernel/LinearReading.h"
 #include "clang/AST/Expr.h"
 
 namespace cuda_warp {
@@ -13,10 +13,22 @@ namespace cuda_warp {
 std::string spell(IndexForm Form, const clang::Expr *Old,
                   const clang::Expr *Parent, bool UsesHelpers);
 
-/// Adds the helpers' header to the file that holds \p Use, unless it is
-/// included above that place.
-std::optional<Edit> includeHelpers(clang::SourceLocation Use,
-                                   const clang::ASTContext &Context);
+class HelperIncluder {
+public:
+  explicit HelperIncluder(const clang::ASTContext &Context)
+      : Sources(Context.getSourceManager()) {}
+
+  /// Adds the helpers' header to the file that holds \p Use, unless it is
+  /// included above that place.
+  std::optional<Edit> includeAbove(clang::SourceLocation Use);
+
+private:
+  std::optional<Edit> plan(clang::FileID File, unsigned UseOffset) const;
+
+  const clang::SourceManager &Sources;
+  /// What serves one place in a file serves all below it.
+  std::map<clang::FileID, std::pair<unsigned, std::optional<Edit>>> Planned;
+};
 
 } // namespace cuda_warp
 

@@ -1,6 +1,7 @@
 #include "analysis/fix/Uses.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -12,104 +13,87 @@ bool isVariable(const Expr *E) {
   return isa<MemberExpr>(E) || (Variable && Variable->hasLocalStorage());
 }
 
-static bool names(const Stmt *S, const VarDecl *Variable) {
-  const auto *Name = dyn_cast<DeclRefExpr>(S);
-  return Name && Name->getDecl() == Variable;
-}
-
-/// Walks the body, and a constructor's initialisers, around \p Variable.
-static void walkScopeOf(const VarDecl *Variable,
-                        llvm::function_ref<bool(const Stmt *)> Visit) {
-  const auto *Function = dyn_cast<FunctionDecl>(Variable->getDeclContext());
-  if (const auto *Constructor =
-          dyn_cast_if_present<CXXConstructorDecl>(Function))
+/// Walks the body, and a constructor's initialisers.
+static void walkAllOf(const FunctionDecl *Function,
+                      llvm::function_ref<bool(const Stmt *)> Visit) {
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
     for (const CXXCtorInitializer *Init : Constructor->inits())
       walk(Init->getInit(), Visit);
-  if (Function)
-    walk(Function->getBody(), Visit);
+  walk(Function->getBody(), Visit);
 }
 
-bool isReassigned(const VarDecl *Variable) {
-  if (Variable->getType().getNonReferenceType().isConstQualified())
-    return false;
-  bool MayBeWritten = false;
-  walkScopeOf(Variable, [&](const Stmt *S) {
-    MayBeWritten |= names(S, Variable);
+static const Decl *namedBy(const Stmt *S) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+    return Name->getDecl()->getCanonicalDecl();
+  const auto *Member = dyn_cast<MemberExpr>(S);
+  return Member ? Member->getMemberDecl()->getCanonicalDecl() : nullptr;
+}
+
+void Uses::read(const FunctionDecl *Function) {
+  if (!Function || !Read.insert(Function).second)
+    return;
+  walkAllOf(Function, [&](const Stmt *S) {
+    if (const Decl *Named = namedBy(S))
+      Reassigned.insert(Named);
     const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
-    return !Cast || !names(Cast->getSubExpr()->IgnoreParens(), Variable);
+    return !Cast || !isa<DeclRefExpr>(Cast->getSubExpr()->IgnoreParens());
   });
-  return MayBeWritten;
+
+  llvm::DenseMap<const Stmt *, const VarDecl *> Initialized;
+  walkAllOf(Function, [&](const Stmt *S) {
+    if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Declarations->decls())
+        if (const auto *Copy = dyn_cast<VarDecl>(D);
+            Copy && Copy->getType()->isIntegralOrEnumerationType())
+          walk(Copy->getInit(),
+               [&](const Stmt *Part) { return Initialized[Part] = Copy; });
+    const Decl *Named = namedBy(S);
+    if (const VarDecl *Copy =
+            Named && isa<VarDecl>(Named) ? Initialized.lookup(S) : nullptr)
+      Copies[Named].push_back(Copy);
+    else if (Named)
+      UsedElsewhere.insert(Named);
+    return !isa<Expr>(S) || !Allowed.contains(cast<Expr>(S));
+  });
 }
 
-bool isOnlyUsedIn(const VarDecl *Variable,
-                  const llvm::DenseSet<const Expr *> &Allowed) {
+bool Uses::isReassigned(const VarDecl *Variable) {
+  read(dyn_cast<FunctionDecl>(Variable->getDeclContext()));
+  return !Variable->getType().getNonReferenceType().isConstQualified() &&
+         Reassigned.contains(Variable);
+}
+
+bool Uses::isOnlyUsedInAllowed(const VarDecl *Variable) {
+  read(dyn_cast<FunctionDecl>(Variable->getDeclContext()));
+  auto [Answer, IsNew] = Answers.try_emplace(Variable, true);
   llvm::SmallSetVector<const VarDecl *, 4> Pending;
   Pending.insert(Variable);
-  bool HasOtherUse = false;
-  for (size_t Next = 0; Next < Pending.size() && !HasOtherUse; ++Next) {
-    const VarDecl *Current = Pending[Next];
-    walkScopeOf(Current, [&](const Stmt *S) {
-      HasOtherUse |= names(S, Current);
-      const auto *Declarations = dyn_cast<DeclStmt>(S);
-      if (!Declarations)
-        return !isa<Expr>(S) || !Allowed.contains(cast<Expr>(S));
-      bool AreAllCopies = true;
-      for (const Decl *D : Declarations->decls()) {
-        const auto *Derived = dyn_cast<VarDecl>(D);
-        if (!Derived || !anyPartOf(Derived->getInit(), [&](const Expr *Part) {
-              return names(Part, Current);
-            }))
-          continue;
-        if (Derived->getType()->isIntegralOrEnumerationType())
-          Pending.insert(Derived);
-        else
-          AreAllCopies = false;
-      }
-      return !AreAllCopies;
-    });
+  for (size_t Next = 0; IsNew && Next < Pending.size() && Answer->second;
+       ++Next) {
+    Answer->second = !UsedElsewhere.contains(Pending[Next]);
+    Pending.insert_range(Copies.lookup(Pending[Next]));
   }
-  return !HasOtherUse;
+  return Answer->second;
 }
 
-bool isOnlyCalledIn(const FunctionInfo &Helper, const CallGraph &Graph,
-                    const llvm::DenseSet<const Expr *> &Allowed) {
+bool Uses::isOnlyCalledInAllowed(const FunctionInfo &Helper,
+                                 const CallGraph &Graph) {
   // Other units may call a function in a header.
   SourceLocation Place = Helper.Decl->getLocation();
-  if (!Helper.Decl->getASTContext().getSourceManager().isWrittenInMainFile(
-          Place))
-    return false;
-  bool HasOtherUse = false;
+  auto [Answer, IsNew] = Answers.try_emplace(
+      &Helper,
+      Helper.Decl->getASTContext().getSourceManager().isWrittenInMainFile(
+          Place));
+  if (!IsNew)
+    return Answer->second;
   for (const FunctionInfo &Instance : Graph.functions()) {
-    if (Instance.Decl->getLocation() != Place)
+    if (!Answer->second || Instance.Decl->getLocation() != Place)
       continue;
-    for (const FunctionInfo *Caller : Instance.Callers) {
-      HasOtherUse |= isa<CXXConstructorDecl>(Caller->Decl);
-      walk(Caller->Body, [&](const Stmt *S) {
-        const auto *Name = dyn_cast<DeclRefExpr>(S);
-        const auto *Member = dyn_cast<MemberExpr>(S);
-        HasOtherUse |=
-            (Name && declaresSameEntity(Name->getDecl(), Instance.Decl)) ||
-            (Member &&
-             declaresSameEntity(Member->getMemberDecl(), Instance.Decl));
-        return !isa<Expr>(S) || !Allowed.contains(cast<Expr>(S));
-      });
-    }
+    for (const FunctionInfo *Caller : Instance.Callers)
+      read(Caller->Decl);
+    Answer->second = !UsedElsewhere.contains(Instance.Decl->getCanonicalDecl());
   }
-  return !HasOtherUse;
-}
-
-const Expr *argumentFor(const ParmVarDecl *Parameter, const CallPath *Frame) {
-  unsigned Index = Parameter->getFunctionScopeIndex();
-  const Expr *Argument = nullptr;
-  if (const auto *Call = dyn_cast_if_present<CallExpr>(Frame->At)) {
-    Index +=
-        isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(Frame->Callee);
-    Argument = Index < Call->getNumArgs() ? Call->getArg(Index) : nullptr;
-  } else if (const auto *Made =
-                 dyn_cast_if_present<CXXConstructExpr>(Frame->At)) {
-    Argument = Index < Made->getNumArgs() ? Made->getArg(Index) : nullptr;
-  }
-  return isa_and_present<CXXDefaultArgExpr>(Argument) ? nullptr : Argument;
+  return Answer->second;
 }
 
 } // namespace cuda_warp

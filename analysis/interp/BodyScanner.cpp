@@ -101,21 +101,7 @@ void BodyScanner::visitName(const ValueDecl *Name, bool MayWrite) {
 void BodyScanner::visitAsm(const GCCAsmStmt *Asm) {
   for (const Expr *Output : Asm->outputs())
     noteWrite(Output);
-  for (const PtxStatement &Statement : Graph.ptxOf(Asm)) {
-    if (const Operation *Op = findInstruction(Statement.Mnemonic))
-      Info.Operations |= bitOf(*Op);
-    // Its name may depend on an operand, so only a run can tell what it is.
-    else if (StringRef(Statement.Mnemonic).contains('%'))
-      Info.Effects |= CallsIndirectly;
-    if (Statement.Mnemonic == "exit")
-      Info.Effects |= Exits;
-    if (!isFunctionOfOperands(Statement.Mnemonic) && Asm->getNumOutputs())
-      Info.Effects |= Varies;
-    for (const PtxOperand &Operand : Statement.Operands)
-      for (const PtxAtom &Atom : Operand.Atoms)
-        if (Atom.Kind == PtxAtom::Name && registerVaries(Atom.Text))
-          Info.Effects |= Atom.Text == "tid.x" ? Varies | ReadsX : Varies;
-  }
+  Info.absorb(Graph.Known.footprintOf(Asm));
 }
 
 /// Returns whether it has pushed the call's operands itself.
@@ -134,17 +120,31 @@ bool BodyScanner::visitCall(const CallExpr *Call) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
   if (Method && Method->isVirtual())
     Info.Effects |= CallsIndirectly | Writes | Varies;
-  if (Method && Method->isTrivial() && isa<CXXOperatorCallExpr>(Call))
-    noteWrite(Call->getArg(0));
-  else if (call(Callee)->Model.launches())
-    ++Info.OwnLaunches;
-
   const Expr *Name = Call->getCallee()->IgnoreParenImpCasts();
+  if (Method && Method->isTrivial() && isa<CXXOperatorCallExpr>(Call)) {
+    noteWrite(Call->getArg(0));
+  } else {
+    FunctionInfo &Target = *call(Callee);
+    Info.OwnLaunches += Target.Model && Target.Model->Does.Effects & Launches;
+    if (isa<DeclRefExpr>(Name) && Callee->isTemplateInstantiation() &&
+        Info.Decl && Graph.OnHost.differs(Name, Info.Decl))
+      Target.HasOtherArgumentsOnHost = true;
+  }
   if (!isa<DeclRefExpr>(Name))
     push(Name);
   for (const Expr *Argument : Call->arguments())
     push(Argument);
   return true;
+}
+
+static bool dropsConst(const ExplicitCastExpr *Cast) {
+  const Expr *Operand = Cast->getSubExprAsWritten();
+  QualType To = Cast->getTypeAsWritten()->getPointeeType();
+  QualType From = Cast->isGLValue() || Operand->getType()->isArrayType()
+                      ? Operand->getType()
+                      : Operand->getType()->getPointeeType();
+  return !To.isNull() && !From.isNull() && From.isConstQualified() &&
+         !To.isConstQualified();
 }
 
 void BodyScanner::visit(const Stmt *S) {
@@ -197,7 +197,7 @@ void BodyScanner::visit(const Stmt *S) {
     for (const Decl *D : Declarations->decls()) {
       const auto *Variable = dyn_cast<VarDecl>(D);
       if (Variable && Variable->isInvalidDecl())
-        Info.Effects |= IsDamaged;
+        Info.Effects |= LacksCode;
       else if (Variable && !isSharedVariable(Variable))
         call(destructorOf(Variable->getType()));
       if (const auto *Parts = dyn_cast<DecompositionDecl>(D))
@@ -207,8 +207,13 @@ void BodyScanner::visit(const Stmt *S) {
     }
   } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
     visitAsm(Asm);
+  } else if (const auto *Cast = dyn_cast<ExplicitCastExpr>(S)) {
+    if (dropsConst(Cast))
+      Info.Effects |= CastsAwayConst;
+  } else if (isa<CXXThrowExpr>(S)) {
+    Info.Effects |= Asserts;
   } else if (isa<RecoveryExpr>(S)) {
-    Info.Effects |= IsDamaged;
+    Info.Effects |= LacksCode;
   } else if (isa<AtomicExpr, CXXNewExpr>(S)) {
     Info.Effects |= Writes | Varies;
   }

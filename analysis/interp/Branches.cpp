@@ -54,7 +54,8 @@ void Evaluator::branch(const Expr *Condition, const Value &Holds,
       M.pushGuard(*This.Own);
     SmallVector<const Guard *> Inner;
     if (This.Left != Never)
-      for (const Guard *G = This.Last; G && G->isInside(This.Own); G = G->Outer)
+      for (const Guard *G = This.Last; depthOf(G) > depthOf(This.Own);
+           G = G->Outer)
         Inner.push_back(G);
     for (const Guard *G : llvm::reverse(Inner))
       M.pushGuard(*G);
@@ -100,7 +101,7 @@ void Evaluator::executeSwitch(const SwitchStmt *Switch) {
     }
     auto Is = [&](Relation Rel, const Expr *Bound) {
       M.Active = Before;
-      return M.T.compare(Rel, Selector.T, evaluate(Bound).T, Type);
+      return M.V.holds(Rel, Selector, evaluate(Bound), Type);
     };
     Cond Matches = Case->caseStmtIsGNURange()
                        ? M.Conds.both(Is(Relation::GE, Case->getLHS()),
@@ -126,8 +127,7 @@ void Evaluator::executeSwitch(const SwitchStmt *Switch) {
   for (const SwitchCase *Label = Switch->getSwitchCaseList(); Label;
        Label = Label->getNextSwitchCase())
     if (land(Label) != Never)
-      giveUp(GapKind::UnsupportedCode, "a case inside another statement",
-             Label);
+      giveUp(GapKind::NestedCase, Label);
   if (M.Active == Before)
     M.Guards = Outside;
 }

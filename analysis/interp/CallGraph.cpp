@@ -1,8 +1,6 @@
 #include "analysis/interp/CallGraph.h"
-#include "analysis/Names.h"
-#include "analysis/Walk.h"
 #include "analysis/interp/BodyScanner.h"
-#include "analysis/models/Libraries.h"
+#include "analysis/source/Walk.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -27,73 +25,41 @@ const CXXDestructorDecl *destructorOf(QualType Type) {
   return Class->getDestructor();
 }
 
-/// The runtime's headers give some of its calls a device body that only fails.
-static bool isRuntimeStub(const FunctionDecl *Function) {
-  return Function->getIdentifier() && Function->getName().starts_with("cuda") &&
-         Function->hasAttr<CUDADeviceAttr>() &&
-         !Function->hasAttr<CUDAHostAttr>() && !isUserCode(Function);
-}
-
 FunctionInfo &CallGraph::node(const FunctionDecl *Function) {
   FunctionInfo *&Slot = Infos[Function->getCanonicalDecl()];
   if (Slot)
     return *Slot;
-  FunctionInfo &Info = *(Slot = &All.emplace_back(FunctionInfo{Function}));
-  for (const DeclaredWrapper &Wrapper : Options.Wrappers)
-    if (!Info.Wrapper && hasName(Function, Wrapper.FunctionPattern))
-      Info.Wrapper = &Wrappers.emplace_back(
-          Operation{Function->getIdentifier() ? Function->getName()
-                                              : Wrapper.FunctionPattern,
-                    Wrapper.Rule});
-  if (!Info.Wrapper)
-    Info.Model = findIntrinsic(Function);
-  if (!Info.Wrapper && !Info.Model && !isLibraryAlgorithm(Function) &&
-      !isRuntimeStub(Function)) {
-    const FunctionDecl *Definition = nullptr;
+  FunctionInfo &Info = *(Slot = &All.emplace_back());
+  Info.Decl = Function;
+  Info.Model = Known.modelOf(Function);
+  const FunctionDecl *Definition = nullptr;
+  if (!Info.Model || Info.Model->KeepsBody)
     Info.Body = Function->getBody(Definition);
-    Info.Decl = Info.Body ? Definition : Function;
-  }
+  if (Info.Body)
+    Info.Decl = Definition;
   return Info;
-}
-
-static unsigned effectsOf(const Intrinsic &Model) {
-  if (Model.Kind == Intrinsic::Register)
-    return Model.Ptx == "tid.x"        ? Varies | ReadsX
-           : registerVaries(Model.Ptx) ? Varies
-                                       : 0;
-  if (Model.Kind == Intrinsic::Instruction && Model.Ptx == "exit")
-    return Exits;
-  if (Model.Kind == Intrinsic::Instruction)
-    return isFunctionOfOperands(Model.Ptx) ? 0 : Varies;
-  if (Model.Kind == Intrinsic::Atomic)
-    return Writes | Varies;
-  return Model.Kind == Intrinsic::Copy || Model.Kind == Intrinsic::Fill ||
-                 Model.Kind == Intrinsic::Computation
-             ? Writes
-             : 0;
 }
 
 void CallGraph::complete() {
   size_t FirstNew = Scanned;
   for (; Scanned < All.size(); ++Scanned) {
     FunctionInfo &Info = All[Scanned];
-    if (Info.Wrapper) {
-      Info.Operations = bitOf(*Info.Wrapper);
-    } else if (Info.Model) {
-      Info.Operations = Info.Model.Op ? bitOf(*Info.Model.Op) : 0;
-      Info.Effects = effectsOf(Info.Model);
-    } else {
-      if (Info.Body)
-        BodyScanner(*this, Info).scanFunction();
-      else if (!Info.Decl->isTrivial())
-        Info.Effects = Writes | Varies | CallsUnseenCode;
-      if (!isLibraryAlgorithm(Info.Decl))
-        Info.Damage = Damage.in(Info.Decl, Info.Effects & IsDamaged);
-      Info.Effects |=
-          (Info.Damage ? IsDamaged : 0) | (Info.OwnLaunches ? Launches : 0);
-      if (declaredBlockOf(Info.Decl))
-        Info.Operations |= bitOf(BlockPrimitive);
+    if (Info.Model)
+      Info.absorb(Info.Model->Does);
+    if (Info.Decl->isNoReturn())
+      Info.Effects |= Asserts;
+    if (Info.Model && !Info.Model->KeepsBody) {
+      // A launch is its caller's.
+      Info.Effects &= ~Launches;
+      continue;
     }
+    if (Info.Body)
+      BodyScanner(*this, Info).scanFunction();
+    else if (!Info.Decl->isTrivial())
+      Info.Effects |= Writes | Varies | CallsUnseenCode;
+    Info.Loss = Lost.in(Info.Decl, Info.Effects & LacksCode);
+    Info.Effects |=
+        (Info.Loss ? LacksCode : 0) | (Info.OwnLaunches ? Launches : 0);
     for (FunctionInfo *Callee : Info.Callees)
       Callee->Callers.push_back(&Info);
   }
@@ -102,21 +68,14 @@ void CallGraph::complete() {
   std::vector<FunctionInfo *> Pending;
   for (size_t Index = FirstNew; Index < All.size(); ++Index)
     Pending.push_back(&All[Index]);
-  auto Absorb = [](FunctionInfo &Caller, const FunctionInfo &Callee) {
-    bool Grows = Callee.Operations & ~Caller.Operations ||
-                 Callee.Effects & ~Caller.Effects;
-    Caller.Operations |= Callee.Operations;
-    Caller.Effects |= Callee.Effects;
-    return Grows;
-  };
   for (FunctionInfo *Info : llvm::reverse(Pending))
     for (const FunctionInfo *Callee : Info->Callees)
-      Absorb(*Info, *Callee);
+      Info->absorb(*Callee);
   while (!Pending.empty()) {
     FunctionInfo *Info = Pending.back();
     Pending.pop_back();
     for (FunctionInfo *Caller : Info->Callers)
-      if (Absorb(*Caller, *Info))
+      if (Caller->absorb(*Info))
         Pending.push_back(Caller);
   }
 }
@@ -128,14 +87,20 @@ const FunctionInfo &CallGraph::infoOf(const FunctionDecl *Function) {
   return Info;
 }
 
+FunctionInfo CallGraph::footprintOf(const Stmt *Part) {
+  FunctionInfo Own;
+  BodyScanner(*this, Own).scanPart(Part);
+  complete();
+  for (const FunctionInfo *Callee : Own.Callees)
+    Own.absorb(*Callee);
+  return Own;
+}
+
 bool CallGraph::isPure(const Expr *E) {
   auto [It, IsNew] = Purity.try_emplace(E);
   if (IsNew) {
-    FunctionInfo Own{nullptr};
-    BodyScanner(*this, Own).scanPart(E);
-    complete();
-    It->second = Own.isPure() && !Own.OwnLaunches &&
-                 llvm::all_of(Own.Callees, std::mem_fn(&FunctionInfo::isPure));
+    FunctionInfo Own = footprintOf(E);
+    It->second = Own.isPure() && !Own.OwnLaunches;
   }
   return It->second;
 }
@@ -144,7 +109,7 @@ OperationSet CallGraph::operationsBehind(const FunctionDecl *Function,
                                          const Expr *Condition, bool Side) {
   const FunctionInfo &Whole = infoOf(Function);
   const IfStmt *If = nullptr;
-  walk(Whole.Operations ? Whole.Body : nullptr, [&](const Stmt *S) {
+  walk(Whole.Operations.any() ? Whole.Body : nullptr, [&](const Stmt *S) {
     if (isa<IfStmt>(S) && cast<IfStmt>(S)->getCond() == Condition)
       If = cast<IfStmt>(S);
     return !If && !isa<Expr>(S);
@@ -159,29 +124,12 @@ OperationSet CallGraph::operationsBehind(const FunctionDecl *Function,
   if (OtherArmJumps)
     return Whole.Operations;
 
-  FunctionInfo Arm{nullptr};
-  BodyScanner(*this, Arm).scanPart(Side ? If->getThen() : If->getElse());
-  for (const FunctionInfo *Callee : Arm.Callees)
-    Arm.Operations |= Callee->Operations;
-  return Arm.Operations;
-}
-
-const std::vector<PtxStatement> &CallGraph::ptxOf(const GCCAsmStmt *Asm) {
-  auto [It, IsNew] = Ptx.try_emplace(Asm);
-  if (IsNew && !Asm->getAsmStringExpr()->isValueDependent()) {
-    SmallVector<StringRef> Names;
-    for (unsigned Index = 0; Index < Asm->getNumOutputs(); ++Index)
-      Names.push_back(Asm->getOutputName(Index));
-    for (unsigned Index = 0; Index < Asm->getNumInputs(); ++Index)
-      Names.push_back(Asm->getInputName(Index));
-    It->second = parsePtx(Asm->getAsmString(), Names);
-  }
-  return It->second;
+  return footprintOf(Side ? If->getThen() : If->getElse()).Operations;
 }
 
 bool CallGraph::hasIndirectOperations() const {
   return llvm::any_of(AddressTaken, [](const FunctionInfo *Info) {
-    return Info->Operations != 0;
+    return Info->Operations.any();
   });
 }
 

@@ -1,7 +1,7 @@
 // Calls: finding the callee, and walking its body.
 
-#include "analysis/Names.h"
 #include "analysis/interp/Evaluator.h"
+#include "analysis/source/Names.h"
 #include "clang/AST/ASTLambda.h"
 
 using namespace clang;
@@ -76,8 +76,11 @@ Value Evaluator::evaluateCall(const CallExpr *E, const Value *Target) {
                  Method->getDevirtualizedMethod(Receiver, false))
       Callee = Final;
     else if (const CXXRecordDecl *Class =
-                 Whole && Whole->Decl && cast<Sum>(This.T)->Offset->Max == 0
-                     ? Whole->Decl->getType()->getAsCXXRecordDecl()
+                 Whole && Whole->Declaration &&
+                         cast<Sum>(This.T)->Offset->Max == 0
+                     ? Whole->Declaration.as<ValueDecl>()
+                           ->getType()
+                           ->getAsCXXRecordDecl()
                      : nullptr;
              Class && Class->isDynamicClass())
       Callee = Method->getCorrespondingMethodInClass(Class);
@@ -98,7 +101,8 @@ Value Evaluator::evaluateCall(const CallExpr *E, const Value *Target) {
       continue;
     const Object *Base = baseOf(Address);
     Callee = Base && Base->Kind == Object::Function
-                 ? lambdaBehind(cast<FunctionDecl>(Base->Decl))
+                 ? lambdaBehind(
+                       cast<FunctionDecl>(Base->Declaration.as<ValueDecl>()))
                  : nullptr;
     Value Own = callMethodOrFunction(E, Callee, This, Arguments, ResultAddress);
     Result = Result.T ? M.V.choose(When, Own, Result) : Own;
@@ -117,12 +121,9 @@ Value Evaluator::callMethodOrFunction(const CallExpr *E,
     return M.V.constant(0);
   if (!Callee) {
     if (!Host && M.U.Graph.hasIndirectOperations())
-      M.Log.Gaps.push_back({GapKind::UnsupportedCode,
-                            {},
-                            "",
-                            "a call whose target is a run-time value",
-                            E->getBeginLoc()});
+      M.addGap({GapKind::IndirectCall, E->getBeginLoc()});
     M.Log.CallsUnseenCode = true;
+    M.Mem.forgetExposed();
     for (const Value &Argument : Arguments)
       escape(Argument.T);
     if (This.T)
@@ -149,40 +150,60 @@ Value Evaluator::invoke(const Call &C) {
   const FunctionInfo &Callee = C.Callee;
   if (Halted || M.Active == Never)
     return M.V.constant(0);
-  if (Callee.Model)
-    return callIntrinsic(C);
   if (Host && Callee.Decl->isNoReturn()) {
-    M.Exited = M.Conds.either(M.Exited, std::exchange(M.Active, Never));
+    M.exit();
     return M.V.constant(0);
   }
-  if (Callee.Wrapper) {
-    SmallVector<Value> Operands(C.Arguments);
-    if (C.This.T)
-      Operands.insert(Operands.begin(), C.This);
-    M.record(*Callee.Wrapper, M.siteAt(C.At), Operands);
-  }
-  if (!Callee.Body) {
-    if (Callee.Damage && !Host)
-      M.Log.Gaps.push_back(*Callee.Damage);
-    return summarize(C, Ignorance::OpaqueCode);
-  }
-  if (Callee.Operations & bitOf(BlockPrimitive) && !recordBlockPrimitive(C))
-    return summarize(C, Ignorance::OpaqueCode);
+  return Callee.Model ? Callee.Model->evaluate(M, C, *this) : follow(C);
+}
+
+Value Evaluator::follow(const Call &C) {
+  const FunctionInfo &Callee = C.Callee;
+  if (!Callee.Body && Callee.Loss && !Host)
+    M.addGap(*Callee.Loss);
+  if (!Callee.Body || (IsInHostPass && !(Callee.Effects & Launches) &&
+                       M.U.OnHost.rewrites(Callee.Decl)))
+    return summarize(C, Imprecision::OpaqueCode);
   bool MustRun = Host ? Host->follows(Callee) : Callee.mustRun();
   return MustRun ? enter(C) : callOptional(C);
+}
+
+Value Evaluator::evaluateLaunch(const CUDAKernelCallExpr *E) {
+  Value Kernel = evaluate(E->getCallee());
+  const CallExpr *Config = E->getConfig();
+  // Where the device may launch, two pointers come before the grid.
+  unsigned First = Config && Config->getNumArgs() &&
+                           Config->getArg(0)->getType()->isPointerType()
+                       ? 2
+                       : 0;
+  bool HasShape = Config && Config->getNumArgs() > First + 1;
+  Value Grid = HasShape ? evaluate(Config->getArg(First)) : unknown();
+  Value Block = HasShape ? evaluate(Config->getArg(First + 1)) : unknown();
+  SmallVector<Value> Arguments;
+  for (const Expr *Argument : E->arguments())
+    Arguments.push_back(Argument->isGLValue()
+                            ? evaluate(Argument)
+                            : materialize(Argument, Temporaries));
+  if (Host && !Halted && M.Active != Never)
+    Host->launch({E, Kernel, Grid, Block, [&](unsigned Index) {
+                    return Index < Arguments.size() ? Arguments[Index]
+                                                    : Value();
+                  }});
+  return M.V.constant(0);
 }
 
 Value Evaluator::enter(const Call &C) {
   const FunctionDecl *Function = C.Callee.Decl;
   unsigned Depth = M.Top ? frame().Depth + 1 : 0;
   if (Depth > MaxCallDepth) {
-    giveUp(GapKind::BudgetSpent, "call depth", C.At);
+    giveUp(GapKind::CallDepthBudget, C.At);
     return M.V.constant(0);
   }
-  if (C.Callee.Damage && !Host)
-    M.Log.Gaps.push_back(*C.Callee.Damage);
+  if (C.Callee.Loss && !Host)
+    M.addGap(*C.Callee.Loss);
 
   Activation Own{{M.Top, C.At, Function}};
+  Own.Info = &C.Callee;
   Own.This = C.This;
   Own.Arguments = C.Arguments;
   Own.ResultAddress = C.ResultAddress;
@@ -208,8 +229,7 @@ Value Evaluator::enter(const Call &C) {
   execute(C.Callee.Body);
   land(nullptr);
   if (!Own.Jumped.empty() && !Halted)
-    giveUp(GapKind::UnsupportedCode,
-           "a goto that jumps back, or into a statement",
+    giveUp(GapKind::UnstructuredGoto,
            static_cast<const Stmt *>(Own.Jumped[0].first));
   M.Active = M.Conds.without(Own.Entry, M.Exited);
   if (M.Active == Own.Entry)

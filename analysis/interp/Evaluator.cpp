@@ -1,6 +1,7 @@
 // Starting a run, its budgets, and the lifetime of objects.
 
 #include "analysis/interp/Evaluator.h"
+#include "clang/AST/Attr.h"
 
 using namespace clang;
 
@@ -9,11 +10,18 @@ namespace cuda_warp {
 /// Only this many elements of an array have their destructor walked.
 static constexpr uint64_t MaxDestroyedElements = 64;
 
-void Evaluator::run(const FunctionDecl *Root, ArrayRef<KnownArgument> Known) {
+void Evaluator::run(const FunctionDecl *Root, ArrayRef<KnownArgument> Known,
+                    ArrayRef<AlignedArgument> Aligned) {
   StepLimit = M.U.Options.StepBudget;
   const FunctionInfo &Info = M.U.Graph.infoOf(Root);
-  auto Uniform = [&] {
-    return Value(M.T.opaque(M.T.wholeBlock(), Ignorance::RunTimeValue));
+  IsInHostPass =
+      Host && !Root->hasAttr<CUDAGlobalAttr>() &&
+      (Root->hasAttr<CUDAHostAttr>() || !Root->hasAttr<CUDADeviceAttr>());
+  auto Uniform = [&](unsigned LowZeroBits = 0) {
+    Opaque *Input = M.T.opaque(M.T.wholeBlock(), Imprecision::RunTimeValue,
+                               {Definition::Input});
+    Input->LowZeroBits = LowZeroBits;
+    return Value(Input);
   };
 
   SmallVector<Value> Arguments;
@@ -21,6 +29,10 @@ void Evaluator::run(const FunctionDecl *Root, ArrayRef<KnownArgument> Known) {
     QualType Type = Parameter->getType().getNonReferenceType();
     Value Address = allocate(Type, Parameter);
     fill(Address, Type, Uniform());
+    for (const AlignedArgument &Bits : Aligned)
+      if (Bits.Parameter == Index)
+        M.Mem.store({Address, Bits.End - Bits.Begin, Bits.Begin},
+                    Uniform(Bits.LowZeroBits));
     for (const KnownArgument &Bits : Known)
       if (Bits.Parameter == Index)
         M.Mem.store({Address, Bits.End - Bits.Begin, Bits.Begin},
@@ -42,27 +54,24 @@ void Evaluator::run(const FunctionDecl *Root, ArrayRef<KnownArgument> Known) {
 void Evaluator::runOut(const Stmt *At) {
   if (Halted)
     return;
-  if (M.Conds.isExhausted()) {
+  if (M.Conds.isExhausted() || M.hasTooManySites()) {
     IsInOptionalCall = false;
-    giveUp(GapKind::BudgetSpent, "condition", At);
+    giveUp(M.hasTooManySites() ? GapKind::SiteBudget : GapKind::ConditionBudget,
+           At);
   } else {
-    giveUp(GapKind::BudgetSpent,
-           Nesting > Step::MaxNesting ? "nesting" : "step", At);
+    giveUp(Nesting > Step::MaxNesting ? GapKind::NestingBudget
+                                      : GapKind::StepBudget,
+           At);
   }
 }
 
-void Evaluator::giveUp(GapKind Kind, StringRef Detail, const Stmt *At) {
+void Evaluator::giveUp(GapKind Kind, const Stmt *At) {
   // An optional call is skipped instead. The start of a long chain of operators
   // is as deep as the chain, so its operator stands for it.
   if (!std::exchange(Halted, true) && !IsInOptionalCall)
-    M.Log.Gaps.push_back({Kind,
-                          {},
-                          "",
-                          Detail.str(),
-                          isa_and_present<Expr>(At)
-                              ? cast<Expr>(At)->getExprLoc()
-                          : At ? At->getBeginLoc()
-                               : SourceLocation()});
+    M.addGap({Kind, isa_and_present<Expr>(At) ? cast<Expr>(At)->getExprLoc()
+                    : At                      ? At->getBeginLoc()
+                                              : SourceLocation()});
 }
 
 Value Evaluator::allocate(QualType Type, const ValueDecl *Decl) {

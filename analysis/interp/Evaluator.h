@@ -39,29 +39,24 @@ struct KnownArgument {
   auto operator<=>(const KnownArgument &) const = default;
 };
 
-/// Steers and observes an evaluation of host code.
-class HostObserver {
-public:
-  virtual ~HostObserver() = default;
-  /// Whether a call must be followed, however long it is.
-  virtual bool follows(const FunctionInfo &Callee) = 0;
-  /// \p Arguments holds the address of each of the kernel's arguments.
-  virtual void launch(const clang::CallExpr *At, const Value &Kernel,
-                      const Value &Block, llvm::ArrayRef<Value> Arguments) = 0;
-  virtual void launch(const clang::CallExpr *At, const Intrinsic &Function,
-                      llvm::ArrayRef<Value> Arguments) = 0;
-  /// How many different kernels have been launched so far.
-  virtual size_t kernelsSeen() const = 0;
+/// Bits of a kernel's parameter that hold a multiple of a power of two.
+struct AlignedArgument {
+  unsigned Parameter;
+  uint64_t Begin, End;
+  unsigned LowZeroBits;
 };
 
-class Evaluator {
+class Widening;
+
+class Evaluator final : CallEvaluator {
 public:
-  explicit Evaluator(Machine &M, HostObserver *Host = nullptr)
-      : M(M), Context(M.U.Context), Types(M.U.Context), Host(Host) {}
+  explicit Evaluator(Machine &M)
+      : M(M), Context(M.U.Context), Types(M.U.Context), Host(M.Host) {}
 
   /// Parameters that \p Known leaves out are unknown, and alike in all threads.
   void run(const clang::FunctionDecl *Root,
-           llvm::ArrayRef<KnownArgument> Known = {});
+           llvm::ArrayRef<KnownArgument> Known = {},
+           llvm::ArrayRef<AlignedArgument> Aligned = {});
 
 private:
   using Expr = clang::Expr;
@@ -87,6 +82,7 @@ private:
     /// merged in an object.
     Value Result;
     Object *MergedResult = nullptr;
+    const FunctionInfo *Info = nullptr;
     /// Gives the merged result its owners and age.
     Cond Entry = Always;
     const Guard *EntryGuards = nullptr;
@@ -98,16 +94,6 @@ private:
     bool InitializesAggregate = false;
   };
 
-  /// A call whose operands have been evaluated.
-  struct Call {
-    const FunctionInfo &Callee;
-    const Stmt *At;
-    Value This;
-    /// Scalars by value; classes and referents by address.
-    llvm::ArrayRef<Value> Arguments;
-    Value ResultAddress;
-  };
-
   struct LoopParts {
     const Stmt *Loop;
     const Expr *Test, *Increment;
@@ -116,12 +102,25 @@ private:
     bool TestsFirst = true;
   };
 
+  struct Iteration {
+    /// Whether the loop's test was a known, changing value.
+    bool IsCounted = false;
+    /// The threads that got into the body.
+    Cond Entered = Never;
+  };
+
+  /// Who had gone elsewhere before a loop began.
+  struct LoopEntry {
+    Cond Exited;
+    decltype(Frame::Jumped) Jumped;
+  };
+
   /// Charges a step, and keeps the nesting within the stack.
   class Step {
   public:
     Step(Evaluator &E, const Stmt *At) : E(E) {
       if (++E.Nesting > MaxNesting || ++E.M.T.Steps > E.StepLimit ||
-          E.M.Conds.isExhausted())
+          E.M.Conds.isExhausted() || E.M.hasTooManySites())
         E.runOut(At);
     }
     ~Step() { --E.Nesting; }
@@ -136,8 +135,8 @@ private:
 
   // Evaluator.cpp
   void runOut(const Stmt *At);
-  void giveUp(GapKind Kind, llvm::StringRef Detail, const Stmt *At);
-  Value unknown(Ignorance Why = Ignorance::OpaqueCode) {
+  void giveUp(GapKind Kind, const Stmt *At);
+  Value unknown(Imprecision Why = Imprecision::OpaqueCode) {
     return M.T.opaque(M.T.eachThread(), Why);
   }
   Activation &frame() { return *static_cast<Activation *>(M.Top); }
@@ -168,17 +167,21 @@ private:
 
   // Loops.cpp
   void executeLoop(const LoopParts &Loop);
-  /// Returns whether the loop's test was a known, changing value.
-  bool iterate(const LoopParts &Loop);
-  bool isAboutToEnd(const LoopParts &Loop);
-  void iterateAtOnce(const LoopParts &Loop, Memory::Changes Changed);
+  Iteration iterate(const LoopParts &Loop);
+  /// The active threads that the next test would keep in the loop, if trying it
+  /// changes nothing.
+  std::optional<Cond> passingNextTest(const LoopParts &Loop);
+  void iterateAtOnce(const LoopParts &Loop, Memory::Changes Changed,
+                     size_t FirstEvent);
+  void leaveLoop(Cond Looping, Widening &Forgetting, Partition Leaving,
+                 Imprecision Why, const LoopEntry &Entry);
 
   // Expressions.cpp
   /// A scalar's value, or the address of a glvalue or of a class temporary.
   Value evaluate(const Expr *E);
   Value evaluateNode(const Expr *E);
   Value test(const Expr *Condition);
-  Value noteIndex(const Expr *E, const Value &Index);
+  bool differsOnHost(const Expr *E);
   Value evaluateCast(const clang::CastExpr *Cast);
   Value evaluateConditional(const clang::AbstractConditionalOperator *E,
                             const Value *Target);
@@ -203,7 +206,8 @@ private:
   Place placeOf(const Expr *E, const Value &Address);
   Value load(const Place &From, QualType Type);
   void store(const Place &To, const Value &Content, const Expr *At);
-  void copyObject(const Place &To, const Value &Source, const Expr *At);
+  void copyObject(const Place &To, const Value &Source,
+                  const Expr *At) override;
   void storeConstant(const Value &Address, QualType Type,
                      const clang::APValue &Constant);
   std::optional<Value> constantValue(const clang::APValue &Constant,
@@ -228,20 +232,28 @@ private:
                              const Value &This, llvm::ArrayRef<Value> Arguments,
                              const Value &ResultAddress);
   Value invoke(const Call &C);
+  Value follow(const Call &C) override;
   Value enter(const Call &C);
-
-  // ModelledCalls.cpp
   Value evaluateLaunch(const clang::CUDAKernelCallExpr *E);
-  Value callIntrinsic(const Call &C);
-  bool recordBlockPrimitive(const Call &C);
 
   // SkippedCalls.cpp
   Value callOptional(const Call &C);
   /// The one integer that \p C takes, if that is a constant and all it takes.
   std::optional<int64_t> soleConstantOf(const Call &C);
   Value enterWithinAllowance(const Call &C);
-  /// Stands in for a call that is not walked.
-  Value summarize(const Call &C, Ignorance Why);
+
+  // Summaries.cpp
+  Value summarize(const Call &C, Imprecision Why) override {
+    return summarize(C, Why, {});
+  }
+  /// \p Lost holds what an unfinished walk of the call has overwritten.
+  Value summarize(const Call &C, Imprecision Why, llvm::ArrayRef<Value> Lost);
+  /// What a call can read, and the locals that it can write.
+  struct Reach {
+    llvm::SmallVector<Value> Inputs;
+    llvm::SmallVector<std::pair<Place, QualType>> Writable;
+  };
+  Reach reachOf(const Call &C, Imprecision Why);
 
   Machine &M;
   clang::ASTContext &Context;
@@ -249,12 +261,16 @@ private:
   HostObserver *Host;
 
   uint64_t StepLimit = 0;
-  unsigned Nesting = 0, Loops = 0;
+  unsigned Nesting = 0;
   /// While set, everything unwinds: the run or the optional call is over.
   bool Halted = false;
   bool IsInOptionalCall = false;
+  /// Whether launches run in the host pass, and not in a kernel.
+  bool IsInHostPass = false;
   llvm::DenseSet<const FunctionInfo *> TooLong;
-  llvm::DenseMap<std::pair<const FunctionInfo *, int64_t>, Value> KnownResults;
+  /// By callee, argument and active threads: a result may hold only for those.
+  llvm::DenseMap<std::tuple<const FunctionInfo *, int64_t, Cond>, Value>
+      KnownResults;
   const Stmt *BreakTarget = nullptr;
   const void *ContinueTarget = nullptr;
   std::vector<Cleanup> Scopes, Temporaries;

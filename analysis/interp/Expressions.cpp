@@ -11,9 +11,27 @@ Value Evaluator::evaluate(const Expr *E) {
   if (Entered.isIdle())
     return M.V.constant(0);
   Value Result = evaluateNode(E);
-  // An edit also replaces the evaluations that have nothing to do with x.
-  bool MayBeIndex = Result.From & FromX || !M.Setting.Replacements.empty();
-  return MayBeIndex && !Halted ? noteIndex(E, Result) : Result;
+  if (IsInHostPass && differsOnHost(E)) {
+    escape(Result.T);
+    return unknown();
+  }
+  return M.Setting.Index && !Halted ? M.Setting.Index->valueOf(M, E, Result)
+                                    : Result;
+}
+
+bool Evaluator::differsOnHost(const Expr *E) {
+  if (isa<SubstNonTypeTemplateParmExpr>(E))
+    return frame().Info->HasOtherArgumentsOnHost &&
+           E->getType()->isIntegralOrEnumerationType();
+  // A kernel is the same in both passes, or the program does not link.
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  return (isa<IntegerLiteral, CXXBoolLiteralExpr, DeclRefExpr, ConstantExpr,
+              UnaryExprOrTypeTraitExpr>(E) ||
+          (Member &&
+           isa<VarDecl, EnumConstantDecl>(Member->getMemberDecl()))) &&
+         !E->getType()->isFunctionType() &&
+         !E->getType()->isFunctionPointerType() &&
+         M.U.OnHost.differs(E, frame().Function);
 }
 
 Value Evaluator::test(const Expr *Condition) {
@@ -21,31 +39,6 @@ Value Evaluator::test(const Expr *Condition) {
   Value Holds = M.V.truthOf(evaluate(Condition), Condition);
   runCleanups(Temporaries, Outer);
   return Holds;
-}
-
-/// Serves fix-its: notes which linear index an expression would be if x were
-/// the linear id, or evaluates it as the index that a fix puts in its place.
-Value Evaluator::noteIndex(const Expr *E, const Value &Index) {
-  const Scenario &Setting = M.Setting;
-  if ((Setting.Replacements.empty() && !Index.isMisread()) || !E->isPRValue() ||
-      !E->getType()->isIntegerType())
-    return Index;
-  for (const Replacement &Change : Setting.Replacements)
-    if (E->getEndLoc() == Change.Range.getEnd() &&
-        E->getBeginLoc() == Change.Range.getBegin())
-      return {M.linearIndex(Change.Form), FromLane};
-  if (!Setting.ReadsXAsLinear)
-    return Index;
-
-  unsigned Forms = 0;
-  for (unsigned Form = 0; Form < unsigned(IndexForm::Count); ++Form)
-    if (!constantOf(Index.T) && Index.T == M.linearIndex(IndexForm(Form)))
-      Forms |= 1u << Form;
-  // In a block of one warp, the lane is also the thread.
-  if (Index.From & LaneOfX && Forms >> unsigned(IndexForm::LaneId) & 1)
-    Forms = 1u << unsigned(IndexForm::LaneId);
-  M.Log.Readings.try_emplace(E, Forms).first->second &= Forms;
-  return Index;
 }
 
 Value Evaluator::evaluateCast(const CastExpr *Cast) {
@@ -146,7 +139,7 @@ Value Evaluator::evaluateUnfamiliar(const Expr *E) {
     if (std::optional<Value> Number = constantValue(Constant.Val, E->getType()))
       return *Number;
   if (isa<AtomicExpr>(E))
-    M.mark(PollMark);
+    M.mark(Progress::Poll);
   for (const Stmt *Child : E->children())
     if (const auto *Operand = dyn_cast_if_present<Expr>(Child))
       escape(evaluate(Operand).T);
@@ -173,7 +166,7 @@ Value Evaluator::evaluateNode(const Expr *E) {
   case Stmt::FloatingLiteralClass:
   case Stmt::StringLiteralClass:
   case Stmt::PredefinedExprClass:
-    return M.T.opaque(M.T.wholeBlock(), Ignorance::RunTimeValue);
+    return M.T.opaque(M.T.wholeBlock(), Imprecision::RunTimeValue);
   case Stmt::CXXThisExprClass:
     return capture(nullptr);
 
@@ -254,13 +247,13 @@ Value Evaluator::evaluateNode(const Expr *E) {
     Value Address = IsInPlace ? evaluate(New->getPlacementArg(0))
                               : allocate(New->getAllocatedType());
     if (New->isArray())
-      return unknown(Ignorance::Memory);
+      return unknown(Imprecision::Memory);
     if (New->hasInitializer())
       initialize(Address, New->getInitializer());
     return Address;
   }
   case Stmt::CXXThrowExprClass:
-    M.Exited = M.Conds.either(M.Exited, std::exchange(M.Active, Never));
+    M.exit();
     return M.V.constant(0);
   default:
     break;

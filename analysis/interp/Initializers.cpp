@@ -43,7 +43,7 @@ void Evaluator::initializeAggregate(const Value &Address, QualType Type,
     if (isa_and_present<ImplicitValueInitExpr>(Filler))
       fill(Address, Type, M.V.constant(0));
     else if (Filler && Array->getZExtSize() > MaxInitializedElements)
-      fill(Address, Type, unknown(Ignorance::Loop));
+      fill(Address, Type, unknown(Imprecision::Loop));
     else if (Filler)
       Count = Array->getZExtSize();
     int64_t Stride = Types.strideOf(Array->getElementType());
@@ -106,7 +106,7 @@ void Evaluator::construct(const Value &Address, const CXXConstructExpr *E) {
   if (const ConstantArrayType *Array = Context.getAsConstantArrayType(Type))
     Count = Context.getConstantArrayElementCount(Array);
   if (Count > MaxInitializedElements) {
-    fill(Address, Type, unknown(Ignorance::Loop));
+    fill(Address, Type, unknown(Imprecision::Loop));
     Count = 1;
   }
   int64_t Stride =

@@ -3,11 +3,18 @@
 #ifndef CUDA_WARP_ANALYSIS_INTERP_LAYOUT_H
 #define CUDA_WARP_ANALYSIS_INTERP_LAYOUT_H
 
-#include "analysis/interp/Term.h"
+#include "analysis/domain/Term.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 
 namespace cuda_warp {
+
+/// Whether an object of \p Type can change although it is const.
+inline bool hasMutableParts(clang::QualType Type) {
+  const clang::CXXRecordDecl *Class =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() && Class->hasMutableFields();
+}
 
 class Layout {
 public:

@@ -14,24 +14,28 @@ static constexpr uint64_t TellingUnrollSteps = 20'000, UnrollSteps = 2'000;
 /// Each walk must make some value less uniform, which soon has to end.
 static constexpr unsigned MaxWalks = 24;
 
-/// Whether the contract of \p E is about an address, a count or a mask.
-static bool dependsOnOperands(const Event &E) {
-  return E.Op->Does != Role::Elect &&
+/// Whether the verdict on \p E can change from one iteration to the next.
+/// \p TestsIndex says that the loop picks threads by a test that is known.
+static bool dependsOnIteration(const Event &E, bool TestsIndex) {
+  Contract Rule = E.Op->Rule;
+  if (TestsIndex)
+    return Rule != Contract::None && Rule != Contract::OneValuePerSlot;
+  return E.Op->Does != Action::Elect &&
          llvm::is_contained({Contract::OncePerObject, Contract::MaskedLanes,
                              Contract::NamedBarrier, Contract::Arrival},
-                            E.Op->Rule);
+                            Rule);
 }
 
-bool Evaluator::iterate(const LoopParts &Loop) {
+Evaluator::Iteration Evaluator::iterate(const LoopParts &Loop) {
   size_t OuterScope = Scopes.size();
-  bool IsCounted = false;
+  Iteration Done;
   auto Test = [&] {
     if (Loop.TestVariable)
       declare(Loop.TestVariable, Loop.Loop);
     if (!Loop.Test || M.Active == Never)
       return;
     Value Holds = test(Loop.Test);
-    IsCounted =
+    Done.IsCounted =
         !isa<IntegerLiteral, CXXBoolLiteralExpr>(
             Loop.Test->IgnoreParenImpCasts()) &&
         M.Conds.isKnown(M.Conds.simplify(M.T.isNonZero(Holds.T), M.Active));
@@ -45,78 +49,91 @@ bool Evaluator::iterate(const LoopParts &Loop) {
   {
     llvm::SaveAndRestore Break(BreakTarget, Loop.Loop);
     llvm::SaveAndRestore<const void *> Continue(ContinueTarget, &Loop);
-    Cond Entered = M.Active;
+    Done.Entered = M.Active;
     const Guard *Outside = M.Guards;
     execute(Loop.Element);
     execute(Loop.Body);
     M.Active = M.Conds.either(M.Active, land(&Loop));
-    if (M.Active == Entered)
+    if (M.Active == Done.Entered)
       M.Guards = Outside;
   }
   execute(Loop.Increment);
   if (!Loop.TestsFirst)
     Test();
   runCleanups(Scopes, OuterScope);
-  return IsCounted;
+  return Done;
 }
 
-/// Whether the next test ends the loop, so that no walk has to stand for more.
-bool Evaluator::isAboutToEnd(const LoopParts &Loop) {
-  return Loop.TestsFirst && Loop.Test && !Loop.TestVariable &&
-         M.U.Graph.isPure(Loop.Test) &&
-         M.Conds.both(M.Active, M.T.isNonZero(test(Loop.Test).T)) == Never;
+std::optional<Cond> Evaluator::passingNextTest(const LoopParts &Loop) {
+  if (!Loop.TestsFirst || !Loop.Test || Loop.TestVariable ||
+      !M.U.Graph.isPure(Loop.Test))
+    return std::nullopt;
+  return M.Conds.both(M.Active, M.T.isNonZero(test(Loop.Test).T));
 }
 
-void Evaluator::iterateAtOnce(const LoopParts &Loop, Memory::Changes Changed) {
+void Evaluator::iterateAtOnce(const LoopParts &Loop, Memory::Changes Changed,
+                              size_t FirstEvent) {
   Conditions &Conds = M.Conds;
-  const Cond Looping = M.Active, ExitedBefore = M.Exited;
+  const Cond Looping = M.Active;
   const Guard *Guards = M.Guards;
-  const auto JumpedBefore = frame().Jumped;
+  const LoopEntry Entry{M.Exited, frame().Jumped};
   const size_t Events = M.Log.Events.size();
-  llvm::SaveAndRestore Identity(M.Loop, ++Loops);
+  llvm::SaveAndRestore Identity(M.Loop, ++M.Loops);
 
   // Threads in one class leave the loop in the same iteration.
   Partition Leaving = M.T.wholeBlock();
-  Ignorance Why = Ignorance::Loop;
+  Imprecision Why = Imprecision::Loop;
   Widening Forgetting(M, Looping);
   Forgetting.widen(Changed, Looping, /*Again=*/true);
-  Cond Head = Looping;
+  Cond Head = Looping, Entered = Never;
   for (unsigned Walk = 1;; ++Walk) {
     if (Leaving != M.T.wholeBlock())
       M.Active = Conds.both(Looping, M.T.ask(Leaving, Why));
     Head = M.Active;
     {
       Memory::Journal Writes(M.Mem);
-      iterate(Loop);
+      Entered = iterate(Loop).Entered;
       Changed = std::move(Writes.Before);
     }
     if (Halted)
       return;
     Cond Stays = Conds.simplify(M.Active, Head);
-    Why = std::max(Why, M.T.whyUnknown(Stays));
+    Why = dominant(Why, M.T.whyUnknown(Stays));
     Partition Finer =
         Forgetting.amongLooping(M.T.refine(Leaving, M.T.classesOf(Stays)));
     bool Diverged = std::exchange(Leaving, Finer) != Finer;
     if (!Forgetting.widen(Changed, M.Active, Diverged) && !Diverged)
       break;
     if (Walk == MaxWalks)
-      return giveUp(GapKind::BudgetSpent, "loop", Loop.Loop);
+      return giveUp(GapKind::LoopBudget, Loop.Loop);
     M.Log.Events.resize(Events);
-    frame().Jumped = JumpedBefore;
-    M.Exited = ExitedBefore;
+    frame().Jumped = Entry.Jumped;
+    M.Exited = Entry.Exited;
     M.Guards = Guards;
     M.Active = Looping;
   }
+  if (M.mayBeSpin(FirstEvent)) {
+    // In `while (!done)`, a thread leaves for what the round before has seen.
+    std::optional<Cond> Staying = passingNextTest(Loop);
+    M.noteSpin(FirstEvent, Events,
+               Staying ? Conds.without(Entered, *Staying)
+                       : Conds.without(Head, M.Active));
+  }
   Forgetting.finish(Changed, Conds.without(Head, M.Active), Leaving);
+  leaveLoop(Looping, Forgetting, Leaving, Why, Entry);
+}
 
-  // The walk shows who leaves in one iteration. Over all of them, any of those
-  // threads may take each way out, and in the end every thread takes one.
-  auto Ways = std::exchange(frame().Jumped, JumpedBefore);
+/// The walk shows who leaves in one iteration. Over all of them, any of those
+/// threads may take each way out, and in the end every thread takes one.
+void Evaluator::leaveLoop(Cond Looping, Widening &Forgetting, Partition Leaving,
+                          Imprecision Why, const LoopEntry &Entry) {
+  Conditions &Conds = M.Conds;
+  auto Ways = std::exchange(frame().Jumped, Entry.Jumped);
   for (auto &[Target, Threads] : Ways)
     Threads = Conds.without(Threads, frame().jumpedTo(Target));
   Ways.push_back(
       {&M.Exited,
-       Conds.without(std::exchange(M.Exited, ExitedBefore), ExitedBefore)});
+       Conds.without(std::exchange(M.Exited, Entry.Exited), Entry.Exited)});
   Cond Left = Looping;
   while (!Ways.empty()) {
     auto [Target, Threads] = Ways.pop_back_val();
@@ -136,7 +153,7 @@ void Evaluator::iterateAtOnce(const LoopParts &Loop, Memory::Changes Changed) {
     M.Active = Conds.both(Left, Takes);
     Left = Conds.without(Left, Takes);
     if (Target == &M.Exited)
-      M.Exited = Conds.either(M.Exited, std::exchange(M.Active, Never));
+      M.exit();
     else
       jump(Target);
   }
@@ -158,7 +175,7 @@ void Evaluator::executeLoop(const LoopParts &Loop) {
     bool IsCounted;
     {
       Memory::Journal Writes(M.Mem);
-      IsCounted = iterate(Loop);
+      IsCounted = iterate(Loop).IsCounted;
       Changed = std::move(Writes.Before);
     }
     if (Halted || M.Active == Never)
@@ -168,27 +185,26 @@ void Evaluator::executeLoop(const LoopParts &Loop) {
     // A walk for all iterations would lose which kernels they launch.
     if (Host && Host->kernelsSeen() != Kernels)
       Start = M.T.Steps;
-    IsTelling = IsTelling ||
-                llvm::any_of(ArrayRef(M.Log.Events).drop_front(Events),
-                             [&](const Event &E) {
-                               return dependsOnOperands(E) ||
-                                      (M.IndexTests != IndexTests &&
-                                       E.Op->Rule < Contract::OneValuePerSlot);
-                             });
+    IsTelling =
+        IsTelling ||
+        llvm::any_of(ArrayRef(M.Log.Events).drop_front(Events),
+                     [&](const Event &E) {
+                       return dependsOnIteration(E, M.IndexTests != IndexTests);
+                     });
     bool IsKnown =
         IsCounted || M.Conds.isKnown(M.Conds.simplify(M.Active, Head));
     if (!IsKnown || Count == MaxUnrolled || Changed.empty() ||
         M.T.Steps - Start > (IsTelling ? TellingUnrollSteps : UnrollSteps)) {
-      if (IsKnown && isAboutToEnd(Loop)) {
+      if (IsKnown && passingNextTest(Loop) == Never) {
         jump(Loop.Loop);
         break;
       }
-      if (!IsKnown &&
-          M.T.whyUnknown(M.Conds.simplify(M.Active, Head)) == Ignorance::Memory)
+      if (!IsKnown && M.T.whyUnknown(M.Conds.simplify(M.Active, Head)) ==
+                          Imprecision::Memory)
         for (Event &E : llvm::drop_begin(M.Log.Events, Events))
-          if (E.Op == &PollMark)
-            E.Op = &SpinMark;
-      iterateAtOnce(Loop, std::move(Changed));
+          if (E.marks(Progress::Poll))
+            E.What = Progress{Progress::Spin};
+      iterateAtOnce(Loop, std::move(Changed), Events);
       break;
     }
   }

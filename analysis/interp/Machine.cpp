@@ -4,6 +4,11 @@ using namespace clang;
 
 namespace cuda_warp {
 
+/// A tree of calls can have a million sites, each with a verdict to keep. The
+/// largest attention kernels have a few thousand.
+static constexpr unsigned MaxSites = 20'000;
+static constexpr unsigned MaxUnpassedGuards = 256;
+
 const CallPath *Machine::pathOf(Frame &Call) {
   if (!Call.Path)
     Call.Path = U.Paths.get({Call.Caller ? pathOf(*Call.Caller) : nullptr,
@@ -19,47 +24,106 @@ Cond Machine::exited() {
   return Conds.without(Conds.either(Exited, Kernel->jumpedTo(nullptr)), Active);
 }
 
+Cond Machine::returned() {
+  Cond Returned = Never;
+  for (const Frame *Call = Top; Call; Call = Call->Caller)
+    Returned = Conds.either(Returned, Call->jumpedTo(nullptr));
+  return Returned;
+}
+
+void Machine::assumeNone(Cond Failing) {
+  if (Failing == Never ||
+      llvm::is_contained(ArrayRef(Traps).take_back(), Failing))
+    return;
+  Traps.push_back(Failing);
+  for (auto [Multiple, Zeros] : T.alignmentsWithout(Failing))
+    Multiple->LowZeroBits = std::max<unsigned>(Multiple->LowZeroBits, Zeros);
+}
+
+void Machine::addGap(Gap Unseen) {
+  Gaps.push_back(std::move(Unseen));
+  Log.IsComplete = false;
+}
+
 static void markRowDependence(const Guard *Guards) {
   for (const Guard *G = Guards; G && !G->GovernsRows; G = G->Outer)
     G->GovernsRows = true;
 }
 
 void Machine::record(const Operation &Op, const CallPath *Site,
-                     ArrayRef<Value> Operands) {
-  if (Active == Never || Setting.IsHost)
+                     const EventKind &What) {
+  if (Active == Never || Host)
     return;
-  Cond Returned = Never;
-  for (const Frame *Call = Top; Call; Call = Call->Caller)
-    Returned = Conds.either(Returned, Call->jumpedTo(nullptr));
-  if (Op.Rule == Contract::OncePerObject && !Operands.empty() &&
-      Operands[0].From & FromYZ)
+  T.Steps += 6;
+  Sites.insert(Site);
+  const Event &New = Log.Events.emplace_back(
+      Event{&Op, What, Site, Active, exited(), returned(), Guards, Loop});
+  if (Op.Rule == Contract::OncePerObject &&
+      llvm::any_of(New.subjects(),
+                   [](const Value &Object) { return Object.From & FromYZ; }))
     markRowDependence(Guards);
-  T.Steps += 4 + Operands.size();
-  Log.Events.push_back(
-      {&Op, Site, Active, exited(), Returned, Guards, T.keep(Operands), Loop});
 }
 
-void Machine::mark(const Operation &Mark) {
-  if (Setting.IsHost || Active == Never)
+bool Machine::hasTooManySites() const { return Sites.size() > MaxSites; }
+
+void Machine::mark(Progress::Form Kind) {
+  if (Host || Active == Never ||
+      (!Log.Events.empty() && Log.Events.back().marks(Kind) &&
+       Log.Events.back().Active == Active))
     return;
-  if (!Log.Events.empty() && Log.Events.back().Op == &Mark &&
-      Log.Events.back().Active == Active)
-    return;
-  Log.Events.push_back(
-      {&Mark, nullptr, Active, Never, Never, Guards, {}, Loop});
+  Log.Events.push_back({.Op = &operationOf(Synthetic::Note),
+                        .What = Progress{Kind},
+                        .Active = Active,
+                        .Guards = Guards,
+                        .Loop = Loop});
 }
 
 void Machine::noteUse(const Value &Used, const Stmt *At) {
   if (Used.From & FromYZ)
     markRowDependence(Guards);
-  if (Used.Undefined &&
-      Used.Undefined->Threads.intersects(Conds.possible(Active)))
-    record(UndefinedUse, siteAt(At), Used);
+  if (Used.Undefined && Used.Undefined->May.intersects(Conds.possible(Active)))
+    record(operationOf(Synthetic::Note), siteAt(At),
+           UndefinedUse{Used.Undefined});
+}
+
+bool Machine::mayBeSpin(size_t First) const {
+  bool Peeks = false;
+  for (const Event &E : llvm::drop_begin(Log.Events, First)) {
+    if (!E.as<Progress>() && !E.as<PhaseTest>())
+      return false;
+    Peeks |= E.as<PhaseTest>() && !E.waits();
+  }
+  return Peeks;
+}
+
+void Machine::noteSpin(size_t First, size_t LastRound, Cond Leavers) {
+  auto Rounds = llvm::drop_begin(Log.Events, First);
+  for (const Event &Last : llvm::drop_begin(Log.Events, LastRound)) {
+    const auto *Test = Last.as<PhaseTest>();
+    Cond Own = Test ? Conds.both(Leavers, Conds.of(Conds.possible(Last.Active)))
+                    : Never;
+    if (Own == Never ||
+        Conds.without(Own, Conds.both(Last.Active, Test->Succeeds)) != Never)
+      continue;
+    auto IsSame = [&](const Value &A, const Value &B) {
+      return !A.T || Terms::same(T.within(A.T, Last.Active),
+                                 T.within(B.T, Last.Active));
+    };
+    if (llvm::all_of(Rounds, [&](const Event &E) {
+          const auto *Other = E.as<PhaseTest>();
+          return E.Site != Last.Site ||
+                 (IsSame(Other->Mbarrier, Test->Mbarrier) &&
+                  IsSame(Other->Parity, Test->Parity));
+        }))
+      for (Event &E : Rounds)
+        if (E.Site == Last.Site)
+          E.as<PhaseTest>()->Blocks = true;
+  }
 }
 
 void Machine::pushGuard(Guard New) {
   New.Outer = Guards;
-  New.Depth = Guards ? Guards->Depth + 1 : 1;
+  New.Depth = depthOf(Guards) + 1;
   Guards = T.make(New);
 }
 
@@ -76,26 +140,15 @@ Cond Machine::enterGuard(const Expr *Condition, const Value &Holds, bool Side) {
   pushGuard(New);
   IndexTests += Conds.isKnown(Passes);
   if (Side)
-    Log.Passing[Condition] |= Conds.possible(Active);
+    Passing[Condition] |= Conds.possible(Active);
   auto IsSame = [&](const Guard &Other) {
     return Other.Condition == Condition && Other.IsNegated == New.IsNegated;
   };
   if (Active == Never && Conds.isKnown(Conds.simplify(Passes, Before)) &&
-      Log.Refusals.size() < 256 && llvm::none_of(Log.Refusals, IsSame))
-    Log.Refusals.push_back(New);
+      UnpassedGuards.size() < MaxUnpassedGuards &&
+      llvm::none_of(UnpassedGuards, IsSame))
+    UnpassedGuards.push_back(New);
   return Conds.without(Before, Active);
-}
-
-const Term *Machine::linearIndex(IndexForm Form) {
-  const Term *&Index = LinearIndices[size_t(Form)];
-  if (!Index)
-    Index = T.perThread([&](unsigned Id) {
-      unsigned Forms[] = {
-          Id,      Id / WarpSize, Id % WarpSize,     Id / WarpgroupSize,
-          Id == 0, Id < WarpSize, Id % WarpSize == 0};
-      return Forms[size_t(Form)];
-    });
-  return Index;
 }
 
 } // namespace cuda_warp

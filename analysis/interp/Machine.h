@@ -4,39 +4,59 @@
 #define CUDA_WARP_ANALYSIS_INTERP_MACHINE_H
 
 #include "analysis/interp/CallGraph.h"
-#include "analysis/interp/Memory.h"
-#include "analysis/interp/Trace.h"
+#include "analysis/isa/PtxParser.h"
+#include "analysis/trace/Trace.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace cuda_warp {
 
 /// What all evaluations of a unit share.
-struct Unit {
+struct ParsedUnit {
   clang::ASTContext &Context;
   const AnalysisOptions &Options;
   const ParseFacts &Facts;
-  DamageMap Damage{Context, Facts};
-  CallGraph Graph{Options, Damage};
+  Models &Known;
+  LostCode Lost{Context, Facts};
+  HostPass OnHost{Context, Facts};
+  CallGraph Graph{Known, Lost, OnHost};
   CallPaths Paths;
 };
 
-/// An expression that a fix would replace with a block-linear index.
-struct Replacement {
-  clang::SourceRange Range;
-  IndexForm Form;
-  bool operator==(const Replacement &) const = default;
+/// Another way to answer for the thread index than the hardware's.
+class IndexReading {
+public:
+  virtual ~IndexReading() = default;
+  virtual Value threadX(Machine &M, Value Real) = 0;
+  /// Sees the value of each expression, and may put another in its place.
+  virtual Value valueOf(Machine &M, const clang::Expr *E,
+                        const Value &Real) = 0;
+};
+
+/// The grid and the block are addresses of a dim3.
+struct LaunchCall {
+  const clang::CallExpr *At;
+  Value Kernel, Grid, Block;
+  /// Gives the address of one of the kernel's arguments, or no term.
+  llvm::function_ref<Value(unsigned Index)> ArgumentAt;
+};
+
+/// Steers and observes an evaluation of host code.
+class HostObserver {
+public:
+  virtual ~HostObserver() = default;
+  /// Whether a call must be followed, however long it is.
+  virtual bool follows(const FunctionInfo &Callee) = 0;
+  virtual void launch(const LaunchCall &Launch) = 0;
+  /// How many different kernels have been launched so far.
+  virtual size_t kernelsSeen() const = 0;
 };
 
 /// The conditions of one evaluation.
 struct Scenario {
   BlockShape Shape;
-  /// Host code runs as one thread, records nothing and has no thread index.
-  bool IsHost = false;
-  /// Reads threadIdx.x as the block-linear id wherever it stands alone.
-  bool ReadsXAsLinear = false;
   /// Lets every thread past this guard, to see what it kept them from.
   const Guard *Opened = nullptr;
-  std::vector<Replacement> Replacements;
+  IndexReading *Index = nullptr;
   /// Steps for a call that reaches no operation, before it is skipped.
   uint64_t CallAllowance = 600;
 };
@@ -58,15 +78,26 @@ struct Frame {
   }
 };
 
+/// A pair of braces in PTX. It may open in one asm statement and close in
+/// another.
+struct RegisterScope {
+  /// What each of its registers starts as.
+  Object Blank{Object::Local};
+  llvm::SmallVector<const PtxRegisters *> Declared;
+  llvm::StringMap<Object *> Registers;
+};
+
 class Machine {
 public:
-  Machine(Unit &U, Scenario Setting)
-      : U(U), Setting(std::move(Setting)), Conds(this->Setting.Shape.threads()),
-        T(this->Setting.Shape.threads(), Conds) {}
+  Machine(ParsedUnit &U, const Scenario &Setting)
+      : U(U), Setting(Setting), Conds(Setting.Shape.threads()),
+        T(Setting.Shape.threads(), Conds), Log{Setting.Shape} {}
   Machine(const Machine &) = delete;
 
-  Unit &U;
+  ParsedUnit &U;
   const Scenario Setting;
+  /// Set for host code, which runs as one thread and records nothing.
+  HostObserver *Host = nullptr;
   Conditions Conds;
   Terms T;
   Values V{T};
@@ -76,13 +107,25 @@ public:
   const Guard *Guards = nullptr;
   Memory Mem{T, V, Active, Exited, Guards};
   Frame *Top = nullptr;
-  /// The innermost loop that is being walked for all its iterations at once.
-  unsigned Loop = 0;
+  /// The innermost loop that is being walked for all its iterations at once,
+  /// and how many such loops there have been.
+  unsigned Loop = 0, Loops = 0;
   /// Counts the tests of the thread index whose result was known.
   uint64_t IndexTests = 0;
+
   Trace Log;
-  /// PTX registers outlive the asm statement that declares them.
-  llvm::StringMap<Object *> Registers;
+  /// Where evaluation gave up. Kernel and Loc are left for the caller.
+  std::vector<Gap> Gaps;
+  /// The threads that pass each guard, over all its executions.
+  llvm::MapVector<const clang::Expr *, ThreadSet> Passing;
+  /// Guards that turned every thread away from one side, as that side's guard.
+  std::vector<Guard> UnpassedGuards;
+  /// The threads that reach each failed assertion. No allowed input has any.
+  std::vector<Cond> Traps;
+
+  /// The models' state. The first scope is the function's own.
+  llvm::SmallVector<RegisterScope, 2> RegisterScopes{1};
+  llvm::StringMap<Value> SpecialRegisters;
   /// For each member mask: who is elected, and that lane's number.
   llvm::DenseMap<const Term *, std::pair<Cond, const Term *>> Elections;
 
@@ -90,31 +133,37 @@ public:
   const CallPath *siteAt(const clang::Stmt *At, unsigned Index = 0) {
     return U.Paths.get({pathOf(*Top), At, nullptr, Index});
   }
-  /// The threads that have left the kernel.
+  /// The threads that have left the kernel, and those that have returned from
+  /// any call in progress.
   Cond exited();
+  Cond returned();
+  void exit() { Exited = Conds.either(Exited, std::exchange(Active, Never)); }
+  /// Takes it that no thread is in \p Failing.
+  void assumeNone(Cond Failing);
+  void addGap(Gap Unseen);
 
   /// Notes that the active threads execute \p Op.
-  void record(const Operation &Op, const CallPath *Site,
-              llvm::ArrayRef<Value> Operands = {});
-  /// Records an event without a site, unless the last one said the same.
-  void mark(const Operation &Mark);
+  void record(const Operation &Op, const CallPath *Site, const EventKind &What);
+  bool hasTooManySites() const;
+  /// Records progress, unless the last event said the same.
+  void mark(Progress::Form Kind);
   /// Notes that \p Used leaves the thread: it is stored, or given to code that
   /// is not followed.
   void noteUse(const Value &Used, const clang::Stmt *At);
+  /// Whether the events from \p First on only test the phases of mbarriers, and
+  /// one test is not known to block yet.
+  bool mayBeSpin(size_t First) const;
+  /// For a loop whose events start at \p First, and those of its last round at
+  /// \p LastRound: a test blocks if all \p Leavers have seen it succeed.
+  void noteSpin(size_t First, size_t LastRound, Cond Leavers);
+
   /// Leaves active the threads on one side of a condition, and returns the
-  /// rest.
-  /// \p Holds is the condition's 0 or 1.
+  /// rest. \p Holds is the condition's 0 or 1.
   Cond enterGuard(const clang::Expr *Condition, const Value &Holds, bool Side);
   void pushGuard(Guard New);
 
-  /// Fails for a name that is not a special register.
-  std::optional<Value> readRegister(llvm::StringRef Name);
-  /// The value that \p Form has in each thread.
-  const Term *linearIndex(IndexForm Form);
-
 private:
-  llvm::StringMap<Value> SpecialRegisters;
-  std::array<const Term *, size_t(IndexForm::Count)> LinearIndices{};
+  llvm::DenseSet<const CallPath *> Sites;
 };
 
 } // namespace cuda_warp

@@ -1,5 +1,4 @@
 #include "analysis/interp/Memory.h"
-#include "analysis/interp/Trace.h"
 
 using namespace llvm;
 
@@ -8,31 +7,20 @@ namespace cuda_warp {
 /// A local array is indexed thread by thread up to this many distinct places.
 static constexpr unsigned MaxDistinctAddresses = 32;
 
-void escape(const Term *Pointer) {
-  SmallVector<const Term *> Pending{Pointer};
-  while (!Pending.empty()) {
-    const Term *T = Pending.pop_back_val();
-    if (const auto *Options = dyn_cast<Choice>(T))
-      for (const Choice::Arm &Arm : Options->Arms)
-        Pending.push_back(Arm.Value);
-    Object *Base = baseOf(T);
-    if (!Base || Base->Kind != Object::Local || Base->HasEscaped)
-      continue;
-    // A constant keeps its value, but what it points to may still change.
-    Base->HasEscaped = !Base->IsReadOnly;
-    for (const Cell &Part : Base->Contents)
-      if (Object *Next = baseOf(Part.Content.T);
-          !Next || Base->HasEscaped || Next->Serial < Base->Serial)
-        Pending.push_back(Part.Content.T);
-  }
+Object &Memory::create(Object::Space Kind, uint64_t Bits,
+                       SourceRef Declaration) {
+  bool IsLocal = Kind == Object::Local;
+  return *new (Objects.Allocate()) Object{
+      Kind,      false, false,      IsLocal ? Active : Always, depthOf(Guards),
+      ++Created, Bits,  Declaration};
 }
 
-Object &Memory::create(Object::Space Kind, uint64_t Bits,
-                       const clang::ValueDecl *Decl) {
-  bool IsLocal = Kind == Object::Local;
-  return *new (Objects.Allocate())
-      Object{Kind,   false,     false, IsLocal ? Active : Always,
-             Guards, ++Created, Bits,  Decl};
+Memory::Journal::~Journal() {
+  M.Innermost = Outer;
+  // An iteration's own objects end with it.
+  erase_if(M.Exposed, [&](const Place &Where) {
+    return baseOf(Where.Address.T)->Serial > Newest;
+  });
 }
 
 Value Memory::slice(const Cell &Whole, uint64_t Begin, uint64_t End) {
@@ -69,7 +57,7 @@ Value Memory::read(const Cells &Contents, uint64_t Begin, uint64_t End) {
     return Packed;
   for (const Value &Part : Parts)
     escape(Part.T);
-  return V.functionOf(Parts, Ignorance::RunTimeValue);
+  return V.functionOf(Parts, Imprecision::RunTimeValue);
 }
 
 void Memory::overwrite(Object &Target, const Cell &New) {
@@ -82,6 +70,10 @@ void Memory::overwrite(Object &Target, const Cell &New) {
 
   Cells &Contents = Target.Contents;
   Cell *First = firstEndingAfter(Contents, New.Begin), *Last = First;
+  if (Watcher && Target.Serial <= Watcher->Newest)
+    for (Cell *Old = First; Old != Contents.end() && Old->Begin < New.End;
+         ++Old)
+      Watcher->Lost.push_back(Old->Content);
   if (First != Contents.end() && First->Begin == New.Begin &&
       First->End == New.End) {
     *First = New;
@@ -110,7 +102,7 @@ void Memory::write(Object &Target, Cell New, Cond When) {
   if (Writers != Always) {
     // Which value a thread holds now also depends on why it wrote.
     bool IsRowDependent = New.Content.From & FromYZ;
-    for (const Guard *G = Guards; G && G->isInside(Target.Guards);
+    for (const Guard *G = Guards; depthOf(G) > Target.GuardDepth;
          G = G->Outer) {
       New.Content = V.dependOn(New.Content, G->provenance());
       G->GovernsRows |= IsRowDependent;
@@ -168,16 +160,16 @@ static std::pair<uint64_t, uint64_t> reachOf(const Sum &Address) {
 /// Threads that read one address of a race-free program read one value.
 Value Memory::unknownAt(const Value &Address, const Object *Base) {
   if (Base && Base->HasEscaped)
-    return V.functionOf(Address, Ignorance::EscapedLocal, T.eachThread());
+    return V.functionOf(Address, Imprecision::EscapedLocal, T.eachThread());
   // Some pointer into a thread's own stack may have been lost.
-  if (T.whyUnknown(Address.T) >= Ignorance::EscapedLocal && !Base)
-    return V.functionOf(Address, Ignorance::Memory, T.eachThread());
-  return V.functionOf(Address, Ignorance::Memory);
+  if (mayHideLocal(T.whyUnknown(Address.T)) && !Base)
+    return V.functionOf(Address, Imprecision::Memory, T.eachThread());
+  return V.functionOf(Address, Imprecision::Memory);
 }
 
 Value Memory::load(const Place &From) {
   Value Result;
-  forEachAddress(From.Address.asWritten(), [&](Cond When, const Sum &Address) {
+  forEachAddress(From.Address.T, [&](Cond When, const Sum &Address) {
     Value Loaded;
     if (!Address.Base || !Address.Base->isTracked()) {
       Loaded = unknownAt(From.Address, Address.Base);
@@ -187,8 +179,8 @@ Value Memory::load(const Place &From) {
       auto [Begin, End] = reachOf(Address);
       Loaded =
           V.functionOf({read(Address.Base->Contents, Begin, End), From.Address},
-                       Ignorance::RunTimeValue);
-      Loaded.Undefined = nullptr;
+                       Imprecision::RunTimeValue);
+      Loaded = V.perhapsUndefined(Loaded);
     }
     Result = Result.T ? V.choose(When, Loaded, Result) : Loaded;
   });
@@ -200,10 +192,12 @@ Value Memory::load(const Place &From) {
 
 bool Memory::store(const Place &To, const Value &Content) {
   bool IsTracked = true;
-  forEachAddress(To.Address.asWritten(), [&](Cond When, const Sum &Address) {
+  forEachAddress(To.Address.T, [&](Cond When, const Sum &Address) {
     if (!Address.Base || !Address.Base->isTracked()) {
       IsTracked &= Address.Base && Address.Base->Kind == Object::Local;
       escape(Content.T);
+      if (!Address.Base)
+        forgetExposed();
     } else if (std::optional<uint64_t> Bit = firstBit(Address, To)) {
       write(*Address.Base, {*Bit, *Bit + To.Bits, Content}, When);
     } else {
@@ -211,9 +205,8 @@ bool Memory::store(const Place &To, const Value &Content) {
       escape(Content.T);
       Value Mixed = V.functionOf(
           {read(Address.Base->Contents, Begin, End), Content, To.Address},
-          Ignorance::RunTimeValue);
-      Mixed.Undefined = nullptr;
-      write(*Address.Base, {Begin, End, Mixed}, When);
+          Imprecision::RunTimeValue);
+      write(*Address.Base, {Begin, End, V.perhapsUndefined(Mixed)}, When);
     }
   });
   return IsTracked;
@@ -221,14 +214,14 @@ bool Memory::store(const Place &To, const Value &Content) {
 
 Cells Memory::contentsOf(const Place &From) {
   // Loading field by field keeps the fields of `c ? a : b` apart.
-  if (const auto *Options = dyn_cast<Choice>(From.Address.asWritten())) {
+  if (const auto *Options = dyn_cast<Choice>(From.Address.T)) {
     Cells Fields = contentsOf({Options->Arms[0].Value, From.Bits});
     for (Cell &Field : Fields)
       Field.Content =
           load({From.Address, Field.End - Field.Begin, Field.Begin});
     return Fields;
   }
-  const auto *Address = dyn_cast<Sum>(From.Address.asWritten());
+  const auto *Address = dyn_cast<Sum>(From.Address.T);
   std::optional<uint64_t> Bit;
   if (Address && Address->Base && Address->Base->isTracked())
     Bit = firstBit(*Address, From);
@@ -256,6 +249,27 @@ void Memory::forget(const Place &Where, const Value &Unknown) {
   for (const Cell &Part : contentsOf(Where))
     escape(Part.Content.T);
   store(Where, Unknown);
+}
+
+void Memory::expose(const Place &Where) {
+  if (none_of(Exposed, [&](const Place &Old) {
+        return Old.Bits == Where.Bits &&
+               Terms::same(Old.Address.T, Where.Address.T);
+      }))
+    Exposed.push_back(Where);
+}
+
+void Memory::forgetExposed() {
+  for (const Place &Where : Exposed) {
+    Object &Target = *baseOf(Where.Address.T);
+    uint64_t Bit = firstBit(*cast<Sum>(Where.Address.T), Where).value_or(0);
+    if (Target.isTracked())
+      write(Target,
+            {Bit, Bit + Where.Bits,
+             T.opaque(T.eachThread(), Imprecision::EscapedLocal)},
+            Always);
+    ++T.Steps;
+  }
 }
 
 Value Memory::pointIntoArray(const Value &Address, uint64_t Bits) {

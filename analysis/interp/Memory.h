@@ -3,8 +3,9 @@
 #ifndef CUDA_WARP_ANALYSIS_INTERP_MEMORY_H
 #define CUDA_WARP_ANALYSIS_INTERP_MEMORY_H
 
-#include "analysis/interp/Object.h"
-#include "analysis/interp/Values.h"
+#include "analysis/domain/Object.h"
+#include "analysis/domain/Values.h"
+#include "analysis/trace/Guard.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace cuda_warp {
@@ -22,8 +23,7 @@ public:
          const Guard *const &Guards)
       : T(T), V(V), Active(Active), Exited(Exited), Guards(Guards) {}
 
-  Object &create(Object::Space Kind, uint64_t Bits,
-                 const clang::ValueDecl *Decl = nullptr);
+  Object &create(Object::Space Kind, uint64_t Bits, SourceRef Declaration = {});
   /// The age for an object that belongs here, but is only created when needed.
   unsigned reserveSerial() { return ++Created; }
 
@@ -42,6 +42,19 @@ public:
   /// All that code may reach through a pointer to \p Bits at \p Address.
   Place extentOf(const Term *Address, uint64_t Bits);
 
+  /// Notes that code which is not followed has kept the address of \p Where.
+  void expose(const Place &Where);
+  /// Forgets all such places, since that code may have run again.
+  void forgetExposed();
+
+  /// While set, gets each value that is overwritten in an object up to this
+  /// age.
+  struct Overwrites {
+    unsigned Newest;
+    llvm::SmallVector<Value> Lost;
+  };
+  Overwrites *Watcher = nullptr;
+
   using Changes = llvm::MapVector<Object *, Cells>;
   /// Remembers the first state of each older object that is written while it
   /// lives, so that a loop can see what an iteration changed.
@@ -49,7 +62,7 @@ public:
   public:
     explicit Journal(Memory &M)
         : M(M), Outer(std::exchange(M.Innermost, this)), Newest(M.Created) {}
-    ~Journal() { M.Innermost = Outer; }
+    ~Journal();
     Journal(const Journal &) = delete;
 
     Changes Before;
@@ -79,6 +92,7 @@ private:
   llvm::SpecificBumpPtrAllocator<Object> Objects;
   unsigned Created = 0;
   Journal *Innermost = nullptr;
+  llvm::SmallVector<Place, 0> Exposed;
 };
 
 } // namespace cuda_warp

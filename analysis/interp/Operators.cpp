@@ -32,7 +32,7 @@ Value Evaluator::convert(const Value &V, QualType From, QualType To) {
                          Out = Types.integerType(To);
   if (!In || !Out) {
     escape(V.T);
-    Value Result = M.V.functionOf(V, Ignorance::RunTimeValue);
+    Value Result = M.V.functionOf(V, Imprecision::RunTimeValue);
     return To->isBooleanType() ? M.V.truthOf(Result) : Result;
   }
   return To->isBooleanType() ? M.V.truthOf(V) : M.V.convert(V, *In, *Out);
@@ -55,7 +55,7 @@ Value Evaluator::arithmetic(BinaryOperatorKind Op, const Value &Left,
   std::optional<IntType> Type = Types.integerType(Result),
                          Index = Types.integerType(RightType);
   if (!Operation || !Type || !Index)
-    return M.V.functionOf({Left, Right}, Ignorance::RunTimeValue);
+    return M.V.functionOf({Left, Right}, Imprecision::RunTimeValue);
   if (!LeftType->isPointerType())
     return M.V.apply(*Operation, Left, Right, *Type);
   return M.V.apply(*Operation, Left,
@@ -115,8 +115,7 @@ Value Evaluator::evaluateLogical(const BinaryOperator *E) {
   Cond L = M.T.isNonZero(Left.T), R = M.T.isNonZero(Right.T);
   Value Result =
       M.T.boolean(GoesOn ? M.Conds.both(L, R) : M.Conds.either(L, R));
-  Right.Undefined = nullptr;
-  return M.V.dependOn(M.V.dependOn(Result, Left), Right);
+  return M.V.dependOn(M.V.dependOn(Result, Left), M.V.perhapsUndefined(Right));
 }
 
 Value Evaluator::evaluateAssignment(const BinaryOperator *E) {
@@ -154,7 +153,7 @@ Value Evaluator::evaluateBinary(const BinaryOperator *E) {
                       E->getRHS()->getType(), E->getType());
   if (std::optional<IntType> Type = Types.integerType(LeftType))
     return M.V.compare(relationOf(E->getOpcode()), Left, Right, *Type, E);
-  return M.V.truthOf(M.V.functionOf({Left, Right}, Ignorance::RunTimeValue));
+  return M.V.truthOf(M.V.functionOf({Left, Right}, Imprecision::RunTimeValue));
 }
 
 } // namespace cuda_warp

@@ -1,13 +1,10 @@
-// Calls that are not walked: those without a body, and those that are too long.
+// Calls that reach no operation. They are walked only while that stays cheap.
 
 #include "analysis/interp/Evaluator.h"
 
 using namespace clang;
 
 namespace cuda_warp {
-
-/// Pointers are followed through this many objects.
-static constexpr unsigned MaxReachedObjects = 64;
 
 /// A host call that may build a block shape gets this many times the allowance.
 static constexpr uint64_t ShapeBuilderFactor = 50;
@@ -63,7 +60,7 @@ Value Evaluator::callOptional(const Call &C) {
   QualType Type = Callee.Decl->getReturnType();
   if (!Callee.isPure() || isa<CXXConstructorDecl>(Callee.Decl))
     return enterWithinAllowance(C);
-  if (Type->isVoidType())
+  if (Type->isVoidType() && !(Callee.Effects & Asserts))
     return M.V.constant(0);
 
   // CuTe maps each register's number through a static layout, again and again.
@@ -72,18 +69,19 @@ Value Evaluator::callOptional(const Call &C) {
                                                           : std::nullopt;
   if (!Argument || *Argument != int32_t(*Argument))
     return enterWithinAllowance(C);
-  if (Value Known = KnownResults.lookup({&Callee, *Argument}); Known.T)
+  std::tuple Key{&Callee, *Argument, M.Active};
+  if (Value Known = KnownResults.lookup(Key); Known.T)
     return Known;
   Value Result = enterWithinAllowance(C);
   if (!Halted && constantOf(Result.T))
-    KnownResults[{&Callee, *Argument}] = Result;
+    KnownResults[Key] = Result;
   return Result;
 }
 
 Value Evaluator::enterWithinAllowance(const Call &C) {
   const FunctionInfo &Callee = C.Callee;
   if (TooLong.contains(&Callee))
-    return summarize(C, Ignorance::SkippedCall);
+    return summarize(C, Imprecision::SkippedCall);
   if (IsInOptionalCall)
     return enter(C);
 
@@ -95,7 +93,9 @@ Value Evaluator::enterWithinAllowance(const Call &C) {
   uint64_t Allowance = M.Setting.CallAllowance * (1 + M.T.Threads / 256);
   if (Host && mayBuildShape(Callee.Decl))
     Allowance *= ShapeBuilderFactor;
+  Memory::Overwrites Unfinished{M.Mem.reserveSerial()};
   {
+    llvm::SaveAndRestore Watched(M.Mem.Watcher, &Unfinished);
     llvm::SaveAndRestore Limit(StepLimit, M.T.Steps + Allowance);
     llvm::SaveAndRestore Optional(IsInOptionalCall, true);
     Value Result = enter(C);
@@ -109,102 +109,7 @@ Value Evaluator::enterWithinAllowance(const Call &C) {
   Scopes.resize(OuterScope);
   Temporaries.resize(OuterTemporaries);
   TooLong.insert(&Callee);
-  return summarize(C, Ignorance::SkippedCall);
-}
-
-Value Evaluator::summarize(const Call &C, Ignorance Why) {
-  const FunctionInfo &Callee = C.Callee;
-  const FunctionDecl *Function = Callee.Decl;
-  bool IsUnseen = Why == Ignorance::OpaqueCode;
-  M.Log.CallsUnseenCode |= IsUnseen;
-
-  // The call can read the locals that its arguments lead to, and write those
-  // that they lead to without const.
-  SmallVector<Value> Inputs;
-  SmallVector<Place> Writable;
-  SmallVector<std::pair<const Term *, QualType>> Pending;
-  auto Reach = [&](const Value &Pointer, QualType Pointee) {
-    if (const auto *Options = dyn_cast<Choice>(Pointer.T)) {
-      Inputs.push_back(Pointer);
-      for (const Choice::Arm &Arm : Options->Arms)
-        Pending.push_back({Arm.Value, Pointee});
-    } else {
-      Pending.push_back({Pointer.T, Pointee});
-    }
-  };
-  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
-  bool Constructs = isa<CXXConstructorDecl>(Function);
-  if (C.This.T && Method && !Method->isStatic() && !Constructs)
-    Reach(C.This, Method->getFunctionObjectParameterType());
-  for (auto [Index, Argument] : llvm::enumerate(C.Arguments)) {
-    // Builtins that check their own arguments declare no parameters.
-    QualType Type = Index < Function->getNumParams()
-                        ? Function->getParamDecl(Index)->getType()
-                        : Context.VoidPtrTy;
-    Inputs.push_back(Argument);
-    if (Type->isPointerOrReferenceType())
-      Reach(Argument, Type->getPointeeType());
-    else if (Layout::isAggregate(Type))
-      Reach(Argument, Type.withConst());
-    else if (IsUnseen)
-      escape(Argument.T);
-  }
-  for (unsigned Next = 0; Next < Pending.size(); ++Next) {
-    auto [Pointer, Type] = Pending[Next];
-    const Object *Base = baseOf(Pointer);
-    Inputs.push_back(Base && Base->HasEscaped ? unknown(Ignorance::EscapedLocal)
-                                              : Value(Pointer));
-    if (!Base || !Base->isTracked() || Types.isEmpty(Type))
-      continue;
-    if (Next > MaxReachedObjects) {
-      escape(Pointer);
-      Inputs.push_back(unknown(Why));
-      continue;
-    }
-    bool IsRaw = Type->isVoidType() || Type->isCharType();
-    Place Extent = M.Mem.extentOf(Pointer, IsRaw ? 0 : Types.bitsOf(Type));
-    for (const Cell &Part : M.Mem.contentsOf(Extent))
-      Inputs.push_back(Part.Content);
-    if (!Type.isConstQualified() && Base->Kind == Object::Local)
-      Writable.push_back(Extent);
-    for (const Layout::Pointer &Inner : Types.pointersIn(Type))
-      Reach(M.Mem.load({Pointer, 64, Inner.BitOffset}), Inner.Pointee);
-  }
-
-  auto Produce = [&] {
-    Value Result = M.V.functionOf(
-        Inputs, Why,
-        Callee.Effects & Varies || IsUnseen ? M.T.eachThread() : nullptr);
-    // Only plain arithmetic is sure to depend on all its operands.
-    if (!Callee.Model || Function->isVariadic())
-      Result.Undefined = nullptr;
-    return Result;
-  };
-  Value Result = Produce();
-  Inputs = {Result};
-  M.noteUse(Value(nullptr, IsUnseen ? Result.From : 0), C.At);
-
-  QualType Made = Constructs ? Method->getFunctionObjectParameterType()
-                             : Function->getReturnType();
-  bool MayKeepPointers =
-      (IsUnseen && !Callee.Body) ||
-      llvm::any_of(Types.pointersIn(Made), [](const Layout::Pointer &Kept) {
-        return !Kept.Pointee.isConstQualified();
-      });
-  bool MayWrite = Callee.Effects & Writes || Callee.Operations;
-  for (const Place &Extent : Writable) {
-    // Host code hands out many addresses, and hardly ever writes through one
-    // later; forgetting once keeps `config.blockDim = ...` after a memset.
-    if (MayKeepPointers && !Host)
-      escape(Extent.Address.T);
-    else if (MayWrite || MayKeepPointers)
-      M.Mem.forget(Extent, Produce());
-  }
-  if (Constructs)
-    fill(C.This, Made, Result);
-  else if (C.ResultAddress.T)
-    fill(C.ResultAddress, Made, Result);
-  return Made->isBooleanType() ? M.V.truthOf(Result) : Result;
+  return summarize(C, Imprecision::SkippedCall, Unfinished.Lost);
 }
 
 } // namespace cuda_warp

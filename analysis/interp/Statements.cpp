@@ -1,7 +1,6 @@
 // Statements other than branches and loops.
 
 #include "analysis/interp/Evaluator.h"
-#include "analysis/models/InlinePtx.h"
 
 using namespace clang;
 
@@ -24,7 +23,7 @@ void Evaluator::executeReturn(const ReturnStmt *Return) {
     if (!Call.MergedResult) {
       Call.MergedResult = &M.Mem.create(Object::Local, 64);
       Call.MergedResult->Owners = Call.Entry;
-      Call.MergedResult->Guards = Call.EntryGuards;
+      Call.MergedResult->GuardDepth = depthOf(Call.EntryGuards);
       Call.MergedResult->Serial = Call.EntrySerial;
     }
     M.Mem.store({M.T.addressOf(*Call.MergedResult), 64}, Returned);
@@ -54,7 +53,7 @@ void Evaluator::executeAsm(const GCCAsmStmt *Asm) {
   }
   if (Halted)
     return;
-  runInlinePtx(M, Asm, Operands);
+  M.U.Known.execute(M, Asm, Operands);
   for (auto [Index, Output] : llvm::enumerate(Asm->outputs())) {
     Value Result = Operands[Index];
     if (std::optional<IntType> Type = Types.integerType(Output->getType()))
@@ -117,7 +116,7 @@ void Evaluator::execute(const Stmt *S) {
   if (Halted || (M.Active == Never && !MayHoldLabel))
     return;
   if (!IsInOptionalCall && isa<Expr, GCCAsmStmt>(S))
-    M.mark(WorkMark);
+    M.mark(Progress::Work);
 
   if (const auto *E = dyn_cast<Expr>(S)) {
     size_t Outer = Temporaries.size();
@@ -194,9 +193,8 @@ void Evaluator::execute(const Stmt *S) {
   case Stmt::NullStmtClass:
     return;
   default:
-    return giveUp(GapKind::UnsupportedCode,
-                  isa<IndirectGotoStmt>(S) ? "a computed goto"
-                                           : "this kind of statement",
+    return giveUp(isa<IndirectGotoStmt>(S) ? GapKind::ComputedGoto
+                                           : GapKind::UnknownStatement,
                   S);
   }
   runCleanups(Scopes, OuterScope);

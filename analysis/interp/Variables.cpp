@@ -63,9 +63,11 @@ static const APValue *fixedValueOf(const VarDecl *Variable, Machine &M) {
   if (!Init || Init->isValueDependent() || Definition->isInvalidDecl() ||
       isa<ParmVarDecl>(Variable) || Type.isVolatileQualified())
     return nullptr;
-  // Device variables can be written from the host without being named there.
-  bool IsFixed = Type.isConstant(M.U.Context) || Variable->isConstexpr() ||
-                 (M.Setting.IsHost && !M.U.Graph.mayBeWritten(Variable));
+  // Device variables can be written from the host without being named there,
+  // and other units can write what they can name.
+  bool IsFixed = (Type.isConstant(M.U.Context) && !hasMutableParts(Type)) ||
+                 (M.Host && !Variable->isExternallyVisible() &&
+                  !hasMutableParts(Type) && !M.U.Graph.mayBeWritten(Variable));
   return IsFixed ? Definition->evaluateValue() : nullptr;
 }
 
@@ -183,8 +185,8 @@ Place Evaluator::placeOf(const Expr *E, const Value &Address) {
 Value Evaluator::load(const Place &From, QualType Type) {
   const Object *Base = baseOf(From.Address.T);
   if (Type.isVolatileQualified() && !(Base && Base->isTracked())) {
-    M.mark(PollMark);
-    return M.V.dependOn(unknown(Ignorance::Memory), From.Address);
+    M.mark(Progress::Poll);
+    return M.V.dependOn(unknown(Imprecision::Memory), From.Address);
   }
   Value Loaded = M.Mem.load(From);
   std::optional<IntType> Integer = Types.integerType(Type);
@@ -201,14 +203,15 @@ Value Evaluator::load(const Place &From, QualType Type) {
 }
 
 void Evaluator::store(const Place &To, const Value &Content, const Expr *At) {
-  if (M.Mem.store(To, Content) || M.Setting.IsHost)
+  if (M.Mem.store(To, Content) || Host)
     return;
-  M.mark(WorkMark);
+  M.mark(Progress::Work);
   const Object *Base = baseOf(To.Address.T);
   bool IsShared = Base && Base->Kind == Object::Shared;
   if (IsShared && !M.Setting.Shape.isFlat() &&
       Content.From & (FromYZ | FromLane | Exchanged))
-    M.record(SharedStore, M.siteAt(At), {To.Address, Content});
+    M.record(operationOf(Synthetic::SharedStore), M.siteAt(At),
+             SharedStore{To.Address.asTested(), Content});
   else
     M.noteUse(Value(nullptr, To.Address.From), At);
 
@@ -216,11 +219,11 @@ void Evaluator::store(const Place &To, const Value &Content, const Expr *At) {
   // store there is a use only in a warp that has nothing better to store.
   Value Used = Content;
   if (IsShared && Content.Undefined) {
-    const ThreadSet &Undefined = Content.Undefined->Threads;
+    auto [Must, May, Shuffle] = *Content.Undefined;
+    ThreadSet HaveBetter =
+        (M.Conds.possible(M.Active) - May).roundedUpTo(WarpSize);
     Used.Undefined = M.V.undefinedIn(
-        Undefined -
-            (M.Conds.possible(M.Active) - Undefined).roundedUpTo(WarpSize),
-        Content.Undefined->Shuffle);
+        Must - HaveBetter, Must == May ? May - HaveBetter : May, Shuffle);
   }
   if (IsShared)
     Used.From = 0;

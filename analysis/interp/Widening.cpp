@@ -44,7 +44,7 @@ std::pair<Value, bool> Widening::cover(const Value &Old, const Value &New,
                                        Partition Classes) {
   Terms &T = M.T;
   auto PartsOf = [&](const Term *Whole) {
-    return isa<Choice>(Whole) ? T.split(T.blur(Whole)) : T.split(Whole);
+    return isa<Choice>(Whole) ? T.split(T.abstract(Whole)) : T.split(Whole);
   };
   Sum From = PartsOf(Old.T), To = PartsOf(New.T), Covering = From;
   bool KeepsOffset = movesInStep(From, To);
@@ -63,31 +63,50 @@ std::pair<Value, bool> Widening::cover(const Value &Old, const Value &New,
   if (!KeepsOffset || From.Offset->isConstant())
     Covering.Offset = T.constant(0);
 
-  Ignorance Why =
-      std::max({Ignorance::Loop, T.whyUnknown(Old.T), T.whyUnknown(New.T)});
-  Value Result(nullptr, Old.From | New.From);
-  Result.Test = Old.Test ? Old.Test : New.Test;
+  // A counter that moves in steps of 256 stays a multiple of that.
+  unsigned Zeros = KeepsOffset
+                       ? lowZeroBitsOf(T.apply(Arith::Sub, To.Offset,
+                                               Covering.Offset, SignedWord))
+                       : 0;
+  Zeros = std::min(Zeros, lowZeroBitsOf(T.apply(Arith::Sub, From.Offset,
+                                                Covering.Offset, SignedWord)));
+  for (const Sum &Parts : {From, To})
+    if (Parts.Symbol || Parts.Base != Covering.Base)
+      Zeros = std::min(
+          Zeros, Parts.Base == Covering.Base ? lowZeroBitsOf(Parts.Symbol) : 0);
+
+  Imprecision Why = dominant(
+      Imprecision::Loop, dominant(T.whyUnknown(Old.T), T.whyUnknown(New.T)));
   bool IsCovered = Symbols.contains(From.Symbol) &&
                    amongLooping(From.Symbol->Classes) == Classes &&
-                   From.Symbol->Why == Why && From.Base == Covering.Base &&
-                   From.Offset == Covering.Offset;
-  if (!IsCovered)
-    Symbols.insert(Covering.Symbol = T.opaque(Classes, Why));
-  Result.T = T.join(Covering);
-  if (Old.AsWritten && KeepsOffset && !isa<Choice>(Old.AsWritten)) {
-    Covering.Offset = T.split(Old.AsWritten).Offset;
-    Values::setAsWritten(Result, T.join(Covering));
+                   From.Symbol->Why == Why &&
+                   From.Symbol->LowZeroBits <= Zeros &&
+                   From.Base == Covering.Base && From.Offset == Covering.Offset;
+  if (!IsCovered) {
+    Opaque *Symbol = T.opaque(Classes, Why,
+                              T.define(Definition::Unresolved, {Old.T, New.T}));
+    Symbol->LowZeroBits = Zeros;
+    Symbols.insert(Covering.Symbol = Symbol);
   }
+  Value Result = M.V.map(
+      M.V.perhapsUndefined(M.V.dependOn(Old, New)), [&](const Term *Reading) {
+        Sum Own = Covering;
+        if (Reading != Old.T && KeepsOffset && !isa<Choice>(Reading))
+          Own.Offset = T.split(Reading).Offset;
+        return T.join(Own);
+      });
   return {Result, IsCovered};
 }
 
 void Widening::assign(const Change &Where, const Value &Content) {
   Cond Writers = M.Conds.simplify(Looping, Where.Target->Owners);
   Value Merged = M.V.choose(Writers, Content, Where.Now.Content);
-  // Under a tangled condition, a new unknown stands for both values.
-  if (const auto *Blurred = dyn_cast<Opaque>(Merged.T);
-      Blurred && Blurred != Content.T && Blurred != Where.Now.Content.T)
-    Symbols.insert(Blurred);
+  // Under a condition that is too complex, a new unknown stands for both
+  // values.
+  if (const auto *Abstracted = dyn_cast<Opaque>(Merged.T);
+      Abstracted && Abstracted != Content.T &&
+      Abstracted != Where.Now.Content.T)
+    Symbols.insert(Abstracted);
   M.Mem.overwrite(*Where.Target, {Where.Now.Begin, Where.Now.End, Merged});
 }
 

@@ -7,10 +7,10 @@
 
 namespace cuda_warp {
 
-/// \p Reported holds the breaches that became findings. A launch whose shape is
-/// not exact proves only what holds for every shape.
+/// \p Reported holds the violations that became findings. A launch whose shape
+/// is not exact proves only what holds for every shape.
 void addCoverage(Report &Result, const Launch &L, const Run &Real,
-                 llvm::ArrayRef<const Breach *> Reported);
+                 llvm::ArrayRef<const Violation *> Reported);
 
 } // namespace cuda_warp
 

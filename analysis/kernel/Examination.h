@@ -6,57 +6,39 @@
 #ifndef CUDA_WARP_ANALYSIS_KERNEL_EXAMINATION_H
 #define CUDA_WARP_ANALYSIS_KERNEL_EXAMINATION_H
 
-#include "analysis/contracts/Judge.h"
-#include "analysis/launch/Launch.h"
+#include "analysis/kernel/Blame.h"
+#include "analysis/kernel/Run.h"
 
 namespace cuda_warp {
 
-/// One evaluation, and the verdicts on it.
-struct Run {
-  Run(Unit &U, const Launch &L, Scenario Setting);
-
-  Machine M;
-  SiteVerdicts Sites;
-};
-
-/// A fault with its evidence, which lives as long as the examination.
-struct Breach {
-  CheckKind Check;
-  const CallPath *Site;
-  const Operation *Op;
-  Fault What;
-  const CallPath *Related = nullptr;
-  /// The guards that select the wrong threads, the main one first.
-  llvm::SmallVector<const Guard *, 2> Guards;
-  /// The execution in the run that reads threadIdx.x as the linear id.
-  const Event *AsLinear = nullptr;
-};
-
 class Examination {
 public:
-  Examination(Unit &U, const Launch &L, BlockShape Shape,
-              std::vector<Replacement> Replacements = {});
+  Examination(ParsedUnit &U, const Launch &L, BlockShape Shape,
+              llvm::ArrayRef<Replacement> Replacements = {});
 
   const Run &real() const { return *Real; }
-  /// Only there if a breach belongs to cuda-warp-linear.
+  /// Only there if a violation belongs to cuda-warp-linear.
   const Run &linear() const { return *Linear; }
-  llvm::ArrayRef<Breach> breaches() const { return Breaches; }
-  bool isFaulty(const CallPath *Site) const;
+  llvm::ArrayRef<Violation> violations() const { return Violations; }
+  bool isFaulty(const CallPath *Site) const { return Faulty.contains(Site); }
 
 private:
+  void add(Violation Found);
   void evaluate();
   bool needsLinearRun() const;
-  void classify(const CallPath *Site, const SiteVerdict &Faulty);
+  void classify(const CallPath *Site, const SiteVerdict &Judged);
   void findLinearOnlyFaults();
   void findExcludedOperations();
 
-  Unit &U;
+  ParsedUnit &U;
   const Launch &L;
   Scenario Setting;
+  llvm::ArrayRef<Replacement> Replacements;
   std::unique_ptr<Run> Real, Linear;
   /// The operations that name their threads and could run, but do not.
-  OperationSet Missing = 0;
-  std::vector<Breach> Breaches;
+  OperationSet Missing;
+  std::vector<Violation> Violations;
+  llvm::DenseSet<const CallPath *> Faulty;
 };
 
 } // namespace cuda_warp

@@ -1,6 +1,6 @@
 #include "analysis/kernel/Places.h"
-#include "analysis/Names.h"
-#include "analysis/models/Libraries.h"
+#include "analysis/source/Names.h"
+#include "analysis/source/UserCode.h"
 #include "clang/AST/ASTLambda.h"
 
 using namespace clang;
@@ -28,6 +28,20 @@ SourceLocation locOf(const CallPath *Step) {
   // A destructor runs where its object was declared.
   const auto *Call = dyn_cast<CXXMemberCallExpr>(Step->At);
   return Call ? Call->getExprLoc() : Step->At->getBeginLoc();
+}
+
+const Expr *argumentFor(const ParmVarDecl *Parameter, const CallPath *Frame) {
+  unsigned Index = Parameter->getFunctionScopeIndex();
+  const Expr *Argument = nullptr;
+  if (const auto *Call = dyn_cast_if_present<CallExpr>(Frame->At)) {
+    Index +=
+        isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(Frame->Callee);
+    Argument = Index < Call->getNumArgs() ? Call->getArg(Index) : nullptr;
+  } else if (const auto *Made =
+                 dyn_cast_if_present<CXXConstructExpr>(Frame->At)) {
+    Argument = Index < Made->getNumArgs() ? Made->getArg(Index) : nullptr;
+  }
+  return isa_and_present<CXXDefaultArgExpr>(Argument) ? nullptr : Argument;
 }
 
 SitePath::SitePath(const CallPath *Site) {
@@ -62,9 +76,10 @@ SourceLocation SitePath::userLoc() const {
 
 std::string SitePath::nameOf(const Operation &Op) const {
   const CallPath *Last = Steps.back();
-  if (&Op == &BlockPrimitive)
-    return "cub::" + displayName(Last->Callee);
-  if (Last->Callee && !Op.namesParticipants() &&
+  if (Op.Rule == Contract::DeclaredBlock)
+    return (topNamespaceOf(Last->Callee) + "::" + displayName(Last->Callee))
+        .str();
+  if (Last->Callee && !namesParticipants(Op.Rule) &&
       isUserCode(Last->Caller->Callee))
     return displayName(Last->Callee);
   return Op.Name.str();
@@ -77,7 +92,8 @@ static bool encloses(SourceRange Outer, SourceRange Inner,
   return Text.getBegin() <= Loc && Loc <= Text.getEnd();
 }
 
-Finding describeBreach(const Breach &B, const Launch &L, BlockShape Shape) {
+Finding describeViolation(const Violation &B, const Launch &L,
+                          BlockShape Shape) {
   const SourceManager &Sources =
       L.Kernel->Decl->getASTContext().getSourceManager();
   SitePath Path(B.Site);
@@ -88,7 +104,7 @@ Finding describeBreach(const Breach &B, const Launch &L, BlockShape Shape) {
                 .Shape = Shape,
                 .Source = L.Source};
   if (B.Related)
-    Found.What.Related = SitePath(B.Related).userLoc();
+    Found.Related = SitePath(B.Related).userLoc();
 
   // Inside a library, only the way in and the instruction are of interest.
   for (const CallPath *Step : Path.steps())
@@ -108,7 +124,18 @@ Finding describeBreach(const Breach &B, const Launch &L, BlockShape Shape) {
     Show(G->Condition->IgnoreImplicit()->getSourceRange());
   for (const Guard *G : B.Guards)
     if (G->Test)
-      Show(G->Test->getSourceRange());
+      Show(G->Test.as<Expr>()->getSourceRange());
+  for (const Guard *G : llvm::reverse(B.Selecting)) {
+    SourceRange Range = G->Condition->IgnoreImplicit()->getSourceRange();
+    if (isUserCode(G->Frame->Callee) &&
+        llvm::none_of(
+            llvm::concat<SourceRange>(Found.Guards, Found.OuterGuards),
+            [&](SourceRange Shown) {
+              return encloses(Shown, Range, Sources) ||
+                     encloses(Range, Shown, Sources);
+            }))
+      Found.OuterGuards.push_back(Range);
+  }
   Found.GuardIsNegated = !B.Guards.empty() && B.Guards[0]->IsNegated;
 
   if (!B.Guards.empty() && isUserCode(B.Guards[0]->Frame->Callee) &&

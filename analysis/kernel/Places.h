@@ -3,7 +3,8 @@
 #ifndef CUDA_WARP_ANALYSIS_KERNEL_PLACES_H
 #define CUDA_WARP_ANALYSIS_KERNEL_PLACES_H
 
-#include "analysis/kernel/Examination.h"
+#include "analysis/kernel/Blame.h"
+#include "analysis/launch/Launch.h"
 
 namespace cuda_warp {
 
@@ -28,8 +29,14 @@ private:
 
 clang::SourceLocation locOf(const CallPath *Step);
 
-/// All of a finding but its fix.
-Finding describeBreach(const Breach &B, const Launch &L, BlockShape Shape);
+/// What the call that \p Frame stands for passes as \p Parameter, if the caller
+/// wrote it out.
+const clang::Expr *argumentFor(const clang::ParmVarDecl *Parameter,
+                               const CallPath *Frame);
+
+/// All of a finding but its fix and its Causes.
+Finding describeViolation(const Violation &B, const Launch &L,
+                          BlockShape Shape);
 
 } // namespace cuda_warp
 

@@ -1,5 +1,5 @@
 #include "analysis/launch/DeclaredShapes.h"
-#include "analysis/Names.h"
+#include "analysis/source/Names.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/FileManager.h"

@@ -3,7 +3,7 @@
 #ifndef CUDA_WARP_ANALYSIS_LAUNCH_DECLAREDSHAPES_H
 #define CUDA_WARP_ANALYSIS_LAUNCH_DECLAREDSHAPES_H
 
-#include "analysis/Options.h"
+#include "analysis/report/Options.h"
 #include "clang/AST/Decl.h"
 
 namespace cuda_warp {

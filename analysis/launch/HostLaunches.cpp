@@ -1,7 +1,7 @@
 #include "analysis/launch/HostLaunches.h"
-#include "analysis/Walk.h"
 #include "analysis/launch/LaunchReader.h"
-#include "analysis/models/Libraries.h"
+#include "analysis/source/UserCode.h"
+#include "analysis/source/Walk.h"
 
 using namespace clang;
 
@@ -54,7 +54,7 @@ static SourceLocation userCallTo(const FunctionInfo &Library) {
   return {};
 }
 
-std::vector<Launch> findHostLaunches(Unit &U, std::vector<Gap> &Gaps) {
+std::vector<Launch> findHostLaunches(ParsedUnit &U, std::vector<Gap> &Gaps) {
   struct Found {
     Launch What;
     /// Set if callers may know more of it.
@@ -72,13 +72,14 @@ std::vector<Launch> findHostLaunches(Unit &U, std::vector<Gap> &Gaps) {
     if (!Height && !Function->OwnLaunches)
       continue;
 
-    Machine M(U, {.IsHost = true, .CallAllowance = HostCallAllowance});
+    Machine M(U, {.CallAllowance = HostCallAllowance});
     LaunchReader Reader(M, Open);
-    Evaluator(M, &Reader).run(Function->Decl);
-    if (M.Log.isComplete()) {
+    M.Host = &Reader;
+    Evaluator(M).run(Function->Decl);
+    if (M.Log.IsComplete) {
       SeenByCallers.insert_range(Reader.Entered);
     } else if (Reader.OwnSites.size() < Function->OwnLaunches) {
-      Gaps.push_back(M.Log.Gaps.front());
+      Gaps.push_back(M.Gaps.front());
       Gaps.back().Loc = Function->Decl->getLocation();
     }
 

@@ -13,7 +13,7 @@ namespace cuda_warp {
 
 /// Looks at all the functions in the unit's call graph. Adds a gap for each one
 /// that could not be followed to its launches.
-std::vector<Launch> findHostLaunches(Unit &U, std::vector<Gap> &Gaps);
+std::vector<Launch> findHostLaunches(ParsedUnit &U, std::vector<Gap> &Gaps);
 
 } // namespace cuda_warp
 

@@ -20,6 +20,7 @@ struct Launch {
   const FunctionInfo *Kernel;
   ShapeSource Source;
   std::vector<KnownArgument> Known;
+  std::vector<AlignedArgument> Aligned;
   std::vector<ExtentArgument> Extents;
   /// For each axis, the powers of two that tests in the host code rule out,
   /// or-ed together.
@@ -31,7 +32,7 @@ struct Launch {
 
 /// The shapes to judge a launch with: its own if that is exact, and otherwise a
 /// few that stand in for its run-time extents. The first is the one to show.
-llvm::SmallVector<BlockShape, 3> witnessesOf(const Launch &L);
+llvm::SmallVector<BlockShape, 3> standInShapesOf(const Launch &L);
 /// The arguments that are known when the block has \p Shape.
 std::vector<KnownArgument> argumentsOf(const Launch &L, BlockShape Shape);
 /// The most threads that `__launch_bounds__` allows.

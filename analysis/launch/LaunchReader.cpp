@@ -1,5 +1,5 @@
 #include "analysis/launch/LaunchReader.h"
-#include "analysis/models/Libraries.h"
+#include "analysis/source/UserCode.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -8,6 +8,14 @@ namespace cuda_warp {
 
 /// Further known parts of a kernel's arguments are left unknown.
 static constexpr size_t MaxKnownArguments = 256;
+
+SourceLocation placeOfLaunch(const Machine &M, const LaunchCall &Call) {
+  const Stmt *Shown = Call.At;
+  for (const Frame *In = M.Top; In->Caller && !isUserCode(In->Function);
+       In = In->Caller)
+    Shown = In->At;
+  return Shown->getBeginLoc();
+}
 
 bool LaunchReader::follows(const FunctionInfo &Callee) {
   if (!Open.contains(&Callee))
@@ -39,12 +47,28 @@ unsigned LaunchReader::readExtent(const Term *Extent, unsigned &Excluded) {
   return 0;
 }
 
+static unsigned
+lowZeroBitsGiven(ArrayRef<std::pair<const Opaque *, unsigned>> Tested,
+                 const Term *Argument) {
+  unsigned Zeros = lowZeroBitsOf(Argument);
+  for (auto [Multiple, Shown] : Tested)
+    if (Multiple == Argument)
+      Zeros = std::max(Zeros, Shown);
+  const auto *Converted = dyn_cast<Opaque>(Argument);
+  if (Converted && Converted->Source.Kind == Definition::Computed &&
+      Converted->Source.Op == Arith::Convert)
+    return std::max(Zeros,
+                    lowZeroBitsGiven(Tested, Converted->Source.Operands[0]));
+  return Zeros;
+}
+
 void LaunchReader::readArguments(Launch &L, ArrayRef<const Term *> Extents,
-                                 ArgumentFinder AddressOf) {
+                                 const LaunchCall &Call) {
   Layout Types(M.U.Context);
+  auto Tested = M.T.alignmentsWithout(M.Conds.negate(M.Active));
   for (auto [Index, Parameter] :
        llvm::enumerate(L.Kernel->Decl->parameters())) {
-    Value Address = AddressOf(Index);
+    Value Address = Call.ArgumentAt(Index);
     if (!Address.T || Parameter->getType()->isReferenceType())
       continue;
     for (const Cell &Part :
@@ -56,21 +80,19 @@ void LaunchReader::readArguments(Launch &L, ArrayRef<const Term *> Extents,
       } else if (Extent != Extents.end()) {
         L.Extents.push_back({unsigned(Index), Part.Begin, Part.End,
                              unsigned(Extent - Extents.begin())});
+      } else if (unsigned Zeros = lowZeroBitsGiven(Tested, Part.Content.T);
+                 Zeros && Part.End - Part.Begin <= 64) {
+        L.Aligned.push_back({unsigned(Index), Part.Begin, Part.End, Zeros});
       }
     }
   }
 }
 
 /// \p Parts holds the kernel, then the extents. None of them is a Choice.
-void LaunchReader::readOne(const CallExpr *At, ArrayRef<const Term *> Parts,
-                           ArgumentFinder AddressOf) {
+void LaunchReader::readOne(const LaunchCall &Call,
+                           ArrayRef<const Term *> Parts) {
   Launch L{nullptr};
-  // The user's own call stands for a launch that a library makes for it.
-  const Stmt *Shown = At;
-  const Frame *Call = M.Top;
-  for (; Call->Caller && !isUserCode(Call->Function); Call = Call->Caller)
-    Shown = Call->At;
-  L.Source.Loc = Shown->getBeginLoc();
+  L.Source.Loc = placeOfLaunch(M, Call);
 
   ArrayRef<const Term *> Extents = Parts.drop_front();
   LaunchShape &Given = L.Source.Given;
@@ -88,32 +110,32 @@ void LaunchReader::readOne(const CallExpr *At, ArrayRef<const Term *> Parts,
 
   if (const Object *Base = baseOf(Parts[0]);
       Base && Base->Kind == Object::Function &&
-      Base->Decl->hasAttr<CUDAGlobalAttr>()) {
-    L.Kernel = &M.U.Graph.infoOf(cast<FunctionDecl>(Base->Decl));
+      Base->Declaration.as<ValueDecl>()->hasAttr<CUDAGlobalAttr>()) {
+    L.Kernel = &M.U.Graph.infoOf(
+        cast<FunctionDecl>(Base->Declaration.as<ValueDecl>()));
     Kernels.insert(L.Kernel);
-    readArguments(L, Extents, AddressOf);
+    readArguments(L, Extents, Call);
   } else if (constantOf(Parts[0])) {
     return;
   }
   Launches.push_back(std::move(L));
 }
 
-void LaunchReader::read(const CallExpr *At, const Value &Kernel,
-                        const Value &Block, ArgumentFinder AddressOf) {
+void LaunchReader::launch(const LaunchCall &Call) {
   // A closed callee's launches are known already; it ran for its result.
-  for (const Frame *Call = M.Top; Call->Caller; Call = Call->Caller)
-    if (!Open.contains(&M.U.Graph.infoOf(Call->Function)))
+  for (const Frame *In = M.Top; In->Caller; In = In->Caller)
+    if (!Open.contains(&M.U.Graph.infoOf(In->Function)))
       return;
   if (!M.Top->Caller)
-    OwnSites.insert(At);
+    OwnSites.insert(Call.At);
 
-  std::array<const Term *, 4> Parts{Kernel.T};
+  std::array<const Term *, 4> Parts{Call.Kernel.T};
   for (unsigned Axis = 0; Axis < 3; ++Axis)
-    Parts[Axis + 1] = M.Mem.load({Block, 32, Axis * 32ULL}).T;
+    Parts[Axis + 1] = M.Mem.load({Call.Block, 32, Axis * 32ULL}).T;
   // Each kernel goes with the shape that is chosen under the same conditions.
   auto Split = [&](auto &Self, size_t Next) -> void {
     if (Next == Parts.size())
-      return readOne(At, Parts, AddressOf);
+      return readOne(Call, Parts);
     const auto *Options = dyn_cast<Choice>(Parts[Next]);
     if (!Options)
       return Self(Self, Next + 1);
@@ -132,38 +154,6 @@ void LaunchReader::read(const CallExpr *At, const Value &Kernel,
     }
   };
   Split(Split, 0);
-}
-
-void LaunchReader::launch(const CallExpr *At, const Value &Kernel,
-                          const Value &Block, ArrayRef<Value> Arguments) {
-  read(At, Kernel, Block, [&](unsigned Index) {
-    return Index < Arguments.size() ? Arguments[Index] : Value();
-  });
-}
-
-void LaunchReader::launch(const CallExpr *At, const Intrinsic &Function,
-                          ArrayRef<Value> Arguments) {
-  Layout Types(M.U.Context);
-  auto MemberOf = [&](unsigned Argument, StringRef Name) {
-    if (const CXXRecordDecl *Record =
-            At->getArg(Argument)->getType()->getPointeeCXXRecordDecl())
-      for (const FieldDecl *Field : Record->fields())
-        if (Field->getName() == Name)
-          return M.V.offset(Arguments[Argument], Types.bitOffsetOf(Field) / 8);
-    return Value(M.T.opaque(M.T.wholeBlock(), Ignorance::RunTimeValue));
-  };
-  auto Read = [&](const Value &Kernel, const Value &Block, const Value &List) {
-    read(At, Kernel, Block,
-         [&](unsigned Index) { return M.Mem.load({List, 64, Index * 64ULL}); });
-  };
-  if (Function.Kind == Intrinsic::Launch && Arguments.size() >= 4)
-    Read(Arguments[0], Arguments[2], Arguments[3]);
-  else if (Function.Kind == Intrinsic::LaunchWithConfig &&
-           Arguments.size() == 3)
-    Read(Arguments[1], MemberOf(0, "blockDim"), Arguments[2]);
-  else if (Function.Kind == Intrinsic::LaunchAsNode && Arguments.size() == 5)
-    Read(M.Mem.load({MemberOf(4, "func"), 64}), MemberOf(4, "blockDim"),
-         M.Mem.load({MemberOf(4, "kernelParams"), 64}));
 }
 
 } // namespace cuda_warp

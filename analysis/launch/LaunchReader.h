@@ -7,6 +7,9 @@
 
 namespace cuda_warp {
 
+/// The user's own call stands for a launch that a library makes for it.
+clang::SourceLocation placeOfLaunch(const Machine &M, const LaunchCall &Call);
+
 class LaunchReader : public HostObserver {
 public:
   using Functions = llvm::DenseSet<const FunctionInfo *>;
@@ -15,10 +18,7 @@ public:
   LaunchReader(Machine &M, const Functions &Open) : M(M), Open(Open) {}
 
   bool follows(const FunctionInfo &Callee) override;
-  void launch(const clang::CallExpr *At, const Value &Kernel,
-              const Value &Block, llvm::ArrayRef<Value> Arguments) override;
-  void launch(const clang::CallExpr *At, const Intrinsic &Function,
-              llvm::ArrayRef<Value> Arguments) override;
+  void launch(const LaunchCall &Call) override;
   size_t kernelsSeen() const override { return Kernels.size(); }
 
   std::vector<Launch> Launches;
@@ -28,16 +28,10 @@ public:
   llvm::DenseSet<const clang::CallExpr *> OwnSites;
 
 private:
-  /// Gives the address of a kernel's argument.
-  using ArgumentFinder = llvm::function_ref<Value(unsigned Index)>;
-
-  void read(const clang::CallExpr *At, const Value &Kernel, const Value &Block,
-            ArgumentFinder AddressOf);
-  void readOne(const clang::CallExpr *At, llvm::ArrayRef<const Term *> Parts,
-               ArgumentFinder AddressOf);
+  void readOne(const LaunchCall &Call, llvm::ArrayRef<const Term *> Parts);
   unsigned readExtent(const Term *Extent, unsigned &Excluded);
   void readArguments(Launch &L, llvm::ArrayRef<const Term *> Extents,
-                     ArgumentFinder AddressOf);
+                     const LaunchCall &Call);
   bool isPossible(Relation Rel, const Term *Extent, int64_t Number);
 
   Machine &M;

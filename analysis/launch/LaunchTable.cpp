@@ -2,7 +2,7 @@
 #include "analysis/launch/DeclaredShapes.h"
 #include "analysis/launch/HostLaunches.h"
 #include "analysis/launch/Roots.h"
-#include "analysis/models/Libraries.h"
+#include "analysis/source/UserCode.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
 
@@ -14,17 +14,35 @@ namespace {
 /// Further launches with one shape keep only the arguments that they share.
 constexpr size_t MaxArgumentVariants = 4;
 
+/// Leaves of \p Old what holds for \p New too.
+void merge(Launch &Old, const Launch &New) {
+  llvm::erase_if(Old.Known, [&](const KnownArgument &Argument) {
+    return !llvm::is_contained(New.Known, Argument);
+  });
+  for (AlignedArgument &Own : Old.Aligned) {
+    auto Other = llvm::find_if(New.Aligned, [&](const AlignedArgument &Bits) {
+      return Bits.Parameter == Own.Parameter && Bits.Begin == Own.Begin &&
+             Bits.End == Own.End;
+    });
+    Own.LowZeroBits = Other == New.Aligned.end()
+                          ? 0
+                          : std::min(Own.LowZeroBits, Other->LowZeroBits);
+  }
+}
+
 class TableBuilder {
 public:
-  TableBuilder(Unit &U, Report &Result)
+  TableBuilder(ParsedUnit &U, Report &Result)
       : U(U), Result(Result), Found(findRoots(U.Context)), Mangler(U.Context) {}
 
   LaunchTable build() {
     for (const FunctionDecl *Root : Found.Functions)
       U.Graph.infoOf(Root);
+    for (const Expr *Init : Found.Initializers)
+      U.Graph.addInitializer(Init);
     std::vector<Launch> HostLaunches = findHostLaunches(U, Result.Gaps);
     for (const FunctionInfo &Info : U.Graph.functions())
-      if (Info.Decl->hasAttr<CUDAGlobalAttr>() && (Info.Body || Info.Damage))
+      if (Info.Decl->hasAttr<CUDAGlobalAttr>() && (Info.Body || Info.Loss))
         addKernel(Info);
     for (Launch &L : HostLaunches)
       addHostLaunch(std::move(L));
@@ -47,19 +65,14 @@ private:
     size_t Variants = 0;
     for (Launch &Old : Launches) {
       // A declared shape says more than a launch that shows only part of one.
-      if (Old.Source.Kind >= ShapeSource::Annotation &&
-          !New.Source.Given.isExact())
+      if (Old.Source.isDeclared() && !New.Source.Given.isExact())
         return;
       if (Old.Source.Given != New.Source.Given ||
           Old.Excluded != New.Excluded || Old.Extents != New.Extents ||
           Old.IsOneOfMany > New.IsOneOfMany)
         continue;
-      if (Old.Known == New.Known)
-        return;
-      if (++Variants == MaxArgumentVariants)
-        return llvm::erase_if(Old.Known, [&](const KnownArgument &Argument) {
-          return !llvm::is_contained(New.Known, Argument);
-        });
+      if (Old.Known == New.Known || ++Variants == MaxArgumentVariants)
+        return merge(Old, New);
     }
     Launches.push_back(std::move(New));
   }
@@ -94,20 +107,20 @@ private:
       UnknownKernels.push_back(Loc);
     else if (!U.Options.LinksUnits &&
              declaredShapesOf(L.Kernel->Decl, U.Options).empty())
-      Result.Gaps.push_back({GapKind::DefinedElsewhere, Loc,
-                             L.Kernel->Decl->getNameAsString(), "",
-                             L.Kernel->Decl->getLocation()});
+      Result.Gaps.push_back({GapKind::DefinedElsewhere,
+                             L.Kernel->Decl->getLocation(), "", Loc,
+                             L.Kernel->Decl->getNameAsString()});
   }
 
   /// An error in host code matters if a launch may have been lost to it.
   void noteHiddenLaunches() {
     for (const FunctionDecl *Template : Found.IdleTemplates)
       if (!declaredShapesOf(Template, U.Options).empty())
-        Result.Gaps.push_back({GapKind::NotInstantiated,
-                               Template->getLocation(),
-                               Template->getNameAsString()});
-    llvm::append_range(Result.Gaps, U.Damage.hiddenLaunches());
-    if (std::optional<Gap> Fatal = U.Damage.fatalError())
+        Result.Gaps.push_back({.Kind = GapKind::NotInstantiated,
+                               .Loc = Template->getLocation(),
+                               .Kernel = Template->getNameAsString()});
+    llvm::append_range(Result.Gaps, U.Lost.hiddenLaunches());
+    if (std::optional<Gap> Fatal = U.Lost.fatalError())
       return Result.Gaps.push_back(*Fatal);
 
     bool HasIdleKernel = llvm::any_of(Table, [](const auto &Entry) {
@@ -115,13 +128,12 @@ private:
     });
     if (HasIdleKernel)
       for (SourceLocation Loc : UnknownKernels)
-        Result.Gaps.push_back({GapKind::UnsupportedCode, Loc, "",
-                               "a kernel that is a run-time value"});
+        Result.Gaps.push_back({.Kind = GapKind::IndirectLaunch, .Loc = Loc});
 
     bool MayLackLaunch = HasIdleKernel || !Found.IdleTemplates.empty() ||
                          (Found.IncludesKernelLibrary && Listed.empty());
     for (const FunctionInfo &Info : U.Graph.functions()) {
-      if (!Info.Damage || Info.Damage->Kind != GapKind::CompileError ||
+      if (!Info.Loss || !Info.Loss->isLostCode() ||
           Info.Decl->hasAttr<CUDAGlobalAttr>() ||
           (Info.Decl->hasAttr<CUDADeviceAttr>() &&
            !Info.Decl->hasAttr<CUDAHostAttr>()))
@@ -129,17 +141,17 @@ private:
       const FunctionDecl *Pattern =
           Info.Decl->getTemplateInstantiationPattern();
       StringRef Text =
-          U.Damage.textOf((Pattern ? Pattern : Info.Decl)->getSourceRange());
+          U.Lost.textOf((Pattern ? Pattern : Info.Decl)->getSourceRange());
       bool LostLaunch = Text.count("<<<") > Info.OwnLaunches;
       if (!LostLaunch && !MayLackLaunch)
         continue;
       MayLackLaunch = false;
-      Result.Gaps.push_back(*Info.Damage);
+      Result.Gaps.push_back(*Info.Loss);
       Result.Gaps.back().Loc = Info.Decl->getLocation();
     }
   }
 
-  Unit &U;
+  ParsedUnit &U;
   Report &Result;
   Roots Found;
   ASTNameGenerator Mangler;
@@ -152,7 +164,7 @@ private:
 
 } // namespace
 
-LaunchTable buildLaunchTable(Unit &U, Report &Result) {
+LaunchTable buildLaunchTable(ParsedUnit &U, Report &Result) {
   return TableBuilder(U, Result).build();
 }
 

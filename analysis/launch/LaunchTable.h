@@ -11,7 +11,7 @@ namespace cuda_warp {
 using LaunchTable = llvm::MapVector<const FunctionInfo *, std::vector<Launch>>;
 
 /// Also fills in the report's kernels and launches, and the gaps that hide one.
-LaunchTable buildLaunchTable(Unit &U, Report &Result);
+LaunchTable buildLaunchTable(ParsedUnit &U, Report &Result);
 
 } // namespace cuda_warp
 

@@ -1,5 +1,5 @@
 #include "analysis/launch/Roots.h"
-#include "analysis/models/Libraries.h"
+#include "analysis/source/UserCode.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
@@ -42,6 +42,10 @@ public:
               Variable->hasInit() ? Variable->getInit()->IgnoreImplicit()
                                   : nullptr))
         visitFunction(Lambda->getCallOperator());
+      else if (Variable->hasInit() && !Variable->isTemplated() &&
+               !(Variable->getType()->isArithmeticType() &&
+                 Variable->hasConstantInitialization()))
+        Found.Initializers.push_back(Variable->getInit());
     } else if (Seen.insert(D->getCanonicalDecl()).second) {
       visitTemplate(D);
     }

@@ -10,6 +10,8 @@ namespace cuda_warp {
 struct Roots {
   /// The user's kernels and host functions. All else is found through calls.
   std::vector<const clang::FunctionDecl *> Functions;
+  /// What the user's globals start as. It may take the address of another.
+  std::vector<const clang::Expr *> Initializers;
   /// The user's kernel templates that nothing instantiates.
   std::vector<const clang::FunctionDecl *> IdleTemplates;
   /// Whether a library of kernels is included as a header of the project's.

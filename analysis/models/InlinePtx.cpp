@@ -1,121 +1,66 @@
 #include "analysis/models/InlinePtx.h"
 #include "analysis/models/Instructions.h"
+#include "analysis/models/PtxOperands.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/Expr.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include <map>
 
 using namespace clang;
 
 namespace cuda_warp {
+
 namespace {
 
 class PtxRun {
 public:
-  PtxRun(Machine &M, const GCCAsmStmt *Asm, MutableArrayRef<Value> Operands)
-      : M(M), Asm(Asm), Statements(M.U.Graph.ptxOf(Asm)), Operands(Operands),
-        Entry(M.Active) {}
+  PtxRun(Machine &M, const GCCAsmStmt *Asm, const AsmCode &Code,
+         MutableArrayRef<Value> AsmOperands)
+      : M(M), Asm(Asm), Code(Code), AsmOperands(AsmOperands),
+        Operands(M, AsmOperands) {}
 
   void run() {
-    for (auto [Index, Statement] : llvm::enumerate(Statements)) {
-      if (!Statement.Label.empty())
+    Cond Entry = M.Active;
+    for (auto [Index, Statement] : llvm::enumerate(Code.Statements)) {
+      switch (Statement.Kind) {
+      case PtxStatement::OpenScope:
+        Operands.openScope();
+        break;
+      case PtxStatement::CloseScope:
+        Operands.closeScope();
+        break;
+      case PtxStatement::Declaration:
+        Operands.declare(Statement.Declared);
+        break;
+      case PtxStatement::Label:
         passLabel(Index);
-      else if (M.Active != Never)
-        step(Statement, Index);
+        break;
+      case PtxStatement::Instruction:
+        if (M.Active != Never)
+          step(Statement, Index);
+        break;
+      }
+      endLoopsAt(Index);
     }
     M.Active = M.Conds.without(Entry, M.Exited);
-    for (Value &Output : Operands.take_front(Asm->getNumOutputs()))
+    for (Value &Output : AsmOperands.take_front(Code.Outputs))
       if (!Output.T)
-        Output = perThread();
+        Output = Operands.unknown();
   }
 
 private:
-  Value perThread() {
-    return M.T.opaque(M.T.eachThread(), Ignorance::OpaqueCode);
-  }
-
-  Value *operandOf(const PtxAtom &Atom) {
-    return Atom.Kind == PtxAtom::AsmOperand &&
-                   uint64_t(Atom.Index) < Operands.size()
-               ? &Operands[Atom.Index]
-               : nullptr;
-  }
-
-  Value read(const PtxAtom &Atom) {
-    if (Atom.Kind == PtxAtom::Number)
-      return M.V.constant(Atom.IsNegated ? -uint64_t(Atom.Index) : Atom.Index);
-    Value Read;
-    if (const Value *Operand = operandOf(Atom))
-      Read = *Operand;
-    else if (const Object *Register = M.Registers.lookup(Atom.Text))
-      Read = Register->Contents[0].Content;
-    else
-      Read = M.readRegister(Atom.Text).value_or(Value());
-    Read = Read.T ? M.V.within(Read, M.Active) : perThread();
-    if (!Atom.IsNegated)
-      return Read;
-    return Atom.IsAddend
-               ? M.V.apply(Arith::Sub, M.V.constant(0), Read, AddressType)
-               : M.V.apply(Arith::Xor, M.V.truthOf(Read), M.V.constant(1),
-                           Word);
-  }
-
-  void write(const PtxAtom &Atom, Value New) {
-    Value *Operand = operandOf(Atom);
-    if (!Operand && (Atom.Kind != PtxAtom::Name || Atom.Text == "_"))
-      return;
-    Object *&Register = M.Registers[Operand ? "" : Atom.Text];
-    const Value *Old = Operand    ? Operand
-                       : Register ? &Register->Contents[0].Content
-                                  : nullptr;
-    if (Cond Writers = M.Conds.simplify(M.Active, Entry);
-        Writers != Always && Old && Old->T)
-      New = M.V.dependOn(M.V.choose(Writers, New, *Old), Predicates);
-    if (Operand) {
-      *Operand = New;
-      return;
-    }
-    if (!Register)
-      Register = &M.Mem.create(Object::Local, 64);
-    Register->Contents = {{0, 64, New}};
-  }
-
-  /// Whether the first operand is written.
-  bool hasDestination(const PtxStatement &Statement, StringRef Mnemonic) {
-    if (Statement.Operands.empty() || Statement.Operands[0].IsAddress ||
-        Statement.Operands[0].Atoms.empty())
-      return false;
-    if (Mnemonic.starts_with("bar"))
-      return Mnemonic.contains(".red");
-    const PtxAtom &First = Statement.Operands[0].Atoms[0];
-    if (First.Kind == PtxAtom::AsmOperand)
-      return First.Index < Asm->getNumOutputs();
-    return First.Kind == PtxAtom::Name &&
-           !Mnemonic.starts_with("tcgen05.dealloc") &&
-           !Mnemonic.starts_with("nanosleep");
-  }
-
-  /// Fills in operands such as the one in "cta_group::%2".
-  std::string expand(StringRef Mnemonic) {
-    std::string Text;
-    while (Mnemonic.contains('%')) {
-      auto [Before, After] = Mnemonic.split('%');
-      Text += Before;
-      unsigned Index = 0;
-      if (!After.consumeInteger(10, Index) && Index < Operands.size() &&
-          Operands[Index].T)
-        if (std::optional<int64_t> Number = constantOf(Operands[Index].T))
-          Text += std::to_string(*Number);
-      Mnemonic = After;
-    }
-    return Text + Mnemonic.str();
-  }
+  struct Loop {
+    size_t Label, FirstEvent;
+    Cond Entered, Repeating = Never;
+  };
 
   /// The C++ expression that best stands for a predicate, if there is one.
   const Expr *conditionBehind(const Value &Predicate) {
     if (Predicate.Test)
-      return Predicate.Test;
+      return Predicate.Test.as<Expr>();
     for (unsigned Input = Asm->getNumInputs(); Input--;)
-      if (Origins From = Operands[Asm->getNumOutputs() + Input].From;
-          From & Predicate.From & (FromX | FromYZ))
+      if (AsmOperands[Code.Outputs + Input].From & Predicate.From &
+          (FromX | FromYZ))
         return Asm->getInputExpr(Input);
     return Asm->getAsmStringExpr();
   }
@@ -124,14 +69,16 @@ private:
     const Guard *Outside = M.Guards;
     Cond Others = Never;
     Value Holds = M.V.constant(1);
-    if (!Statement.Predicate.Atoms.empty()) {
-      Holds = M.V.truthOf(read(Statement.Predicate.Atoms[0]));
-      Predicates = M.V.dependOn(Predicates, Holds);
+    if (Statement.Predicate) {
+      Holds = M.V.truthOf(Operands.read(*Statement.Predicate));
+      Operands.Predicates = M.V.dependOn(Operands.Predicates, Holds);
       Others = M.enterGuard(conditionBehind(Holds), Holds, true);
     }
-    bool IsBranch = StringRef(Statement.Mnemonic).split('.').first == "bra";
-    if (IsBranch)
+    StringRef Opcode = StringRef(Statement.Text).split('.').first;
+    if (Statement.isBranch() || Opcode == "brx")
       branch(Statement, Index);
+    else if (M.Active != Never && Opcode == "ret")
+      leave();
     else if (M.Active != Never)
       execute(Statement, Index);
     Cond Survivors = M.Active;
@@ -143,59 +90,64 @@ private:
     M.Active = M.Conds.either(Survivors, Others);
   }
 
+  /// `ret` leaves the PTX function, so in code that may or may not be inlined
+  /// nothing says where it goes.
+  void leave() {
+    for (const Frame *Call = M.Top; Call->Caller; Call = Call->Caller)
+      if (!Call->Function->hasAttr<AlwaysInlineAttr>())
+        M.addGap({GapKind::ReturnInAsm, Asm->getAsmLoc()});
+    M.exit();
+  }
+
+  Results issue(const Instruction &I) {
+    if (Loops.empty() || !I.Op || I.Op->Does == Action::TestPhase)
+      return cuda_warp::execute(M, I);
+    // One walk stands for all rounds, and any threads may go round again.
+    llvm::SaveAndRestore Round(M.Loop, ++M.Loops);
+    llvm::SaveAndRestore Some(
+        M.Active,
+        M.Conds.both(M.Active, M.T.ask(M.T.eachThread(), Imprecision::Loop)));
+    return cuda_warp::execute(M, I);
+  }
+
   void execute(const PtxStatement &Statement, unsigned Index) {
-    std::string Mnemonic = expand(Statement.Mnemonic);
-    bool Writes = hasDestination(Statement, Mnemonic);
+    bool Writes = Code.hasDestination(Statement);
     SmallVector<Value> Sources;
     for (const PtxOperand &Operand :
          ArrayRef(Statement.Operands).drop_front(Writes))
-      for (const PtxAtom &Atom : Operand.Atoms) {
-        Value Read = read(Atom);
-        if (Atom.IsAddend && !Sources.empty())
-          Sources.back() =
-              M.V.apply(Arith::Add, Sources.back(), Read, AddressType);
-        else
-          Sources.push_back(Read);
-      }
-    Results Out = cuda_warp::execute(
-        M, {Mnemonic, findInstruction(Mnemonic), Sources, Asm, Index});
+      for (const PtxExpression &Part : Operand.Parts)
+        Sources.push_back(Operands.read(Part));
+    std::string Text = Operands.expand(Statement.Text);
+    Mnemonic Name(Text);
+    Results Out = issue(
+        {Name,
+         Text == Statement.Text ? Code.Rows[Index] : findInstruction(Name),
+         Sources, Asm, Index});
     if (!Writes)
       return;
-    ArrayRef<PtxAtom> Targets = Statement.Operands[0].Atoms;
+    ArrayRef<PtxExpression> Targets = Statement.Operands[0].Parts;
     for (auto [Position, Target] : llvm::enumerate(Targets)) {
       // The parts of a vector result are different values.
       bool IsPart = Targets.size() > Out.size();
-      write(Target, IsPart ? M.V.functionOf(Out[0], Ignorance::RunTimeValue)
-                           : Out[Position]);
+      if (IsPart)
+        escape(Out[0].T);
+      Operands.write(Target,
+                     IsPart ? M.V.functionOf(Out[0], Imprecision::RunTimeValue)
+                            : Out[Position]);
     }
   }
 
-  std::optional<size_t> findLabel(const PtxStatement &Branch) {
-    if (!Branch.Operands.empty() && !Branch.Operands[0].Atoms.empty())
-      for (auto [Index, Statement] : llvm::enumerate(Statements))
-        if (!Statement.Label.empty() &&
-            Statement.Label == Branch.Operands[0].Atoms[0].Text)
-          return Index;
-    return std::nullopt;
-  }
-
-  /// A backward branch is a spin: its threads leave it in the end, by the way
-  /// out that the loop has.
+  /// Threads that branch back leave the loop in the end, by its way out.
   void branch(const PtxStatement &Statement, unsigned Index) {
-    std::optional<size_t> Target = findLabel(Statement);
-    if (!Target) {
-      M.Log.Gaps.push_back({GapKind::UnsupportedCode,
-                            {},
-                            "",
-                            "a branch out of an asm statement",
-                            Asm->getAsmLoc()});
-      return;
-    }
+    std::optional<size_t> Target = Statement.Target;
+    if (!Target)
+      return M.addGap({GapKind::BranchOutOfAsm, Asm->getAsmLoc()});
     if (*Target < Index) {
-      if (!Statement.Predicate.Atoms.empty())
-        return;
+      for (Loop &Around : Loops)
+        if (Around.Label == *Target)
+          Around.Repeating = M.Conds.either(Around.Repeating, M.Active);
       auto Exit = Waiting.upper_bound(Index);
-      if (Exit == Waiting.end())
+      if (Statement.Predicate || Exit == Waiting.end())
         return;
       Target = Exit->first;
     }
@@ -205,38 +157,44 @@ private:
 
   void passLabel(size_t Index) {
     M.Active = M.Conds.either(M.Active, Waiting[Index]);
-    // Whatever a loop that starts here writes has any value on a later round.
-    size_t End = Index;
-    for (size_t Later = Index + 1; Later < Statements.size(); ++Later)
-      if (StringRef(Statements[Later].Mnemonic).starts_with("bra") &&
-          findLabel(Statements[Later]) == Index)
-        End = Later;
-    for (; End > Index; --End)
-      if (const PtxStatement &Inside = Statements[End];
-          !StringRef(Inside.Mnemonic).starts_with("bra") &&
-          hasDestination(Inside, Inside.Mnemonic))
-        for (const PtxAtom &Target : Inside.Operands[0].Atoms)
-          write(Target, perThread());
+    if (!Code.LoopEnds[Index])
+      return;
+    Loops.push_back({Index, M.Log.Events.size(), M.Active});
+    // Whatever the loop writes has any value on a later round.
+    for (const PtxStatement &Inside :
+         ArrayRef(Code.Statements).slice(Index, *Code.LoopEnds[Index] - Index))
+      if (Code.hasDestination(Inside))
+        for (const PtxExpression &Target : Inside.Operands[0].Parts)
+          Operands.write(Target, Operands.unknown());
+  }
+
+  void endLoopsAt(size_t Index) {
+    llvm::erase_if(Loops, [&](const Loop &Around) {
+      if (Code.LoopEnds[Around.Label] == Index &&
+          M.mayBeSpin(Around.FirstEvent))
+        M.noteSpin(Around.FirstEvent, Around.FirstEvent,
+                   M.Conds.without(Around.Entered, Around.Repeating));
+      return Code.LoopEnds[Around.Label] == Index;
+    });
   }
 
   Machine &M;
   const GCCAsmStmt *Asm;
-  const std::vector<PtxStatement> &Statements;
-  MutableArrayRef<Value> Operands;
-  Cond Entry;
-  /// The provenance of the predicates tested so far.
-  Value Predicates;
+  const AsmCode &Code;
+  MutableArrayRef<Value> AsmOperands;
+  PtxOperands Operands;
   /// Threads that branched ahead, by the index of their label.
   std::map<size_t, Cond> Waiting;
+  SmallVector<Loop, 1> Loops;
 };
 
 } // namespace
 
-void runInlinePtx(Machine &M, const GCCAsmStmt *Asm,
+void runInlinePtx(Machine &M, const GCCAsmStmt *Asm, const AsmCode &Code,
                   MutableArrayRef<Value> Operands) {
   Cond Entry = M.Active;
   const Guard *Outside = M.Guards;
-  PtxRun(M, Asm, Operands).run();
+  PtxRun(M, Asm, Code, Operands).run();
   if (M.Active == Entry)
     M.Guards = Outside;
 }

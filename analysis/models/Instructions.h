@@ -8,31 +8,40 @@
 namespace cuda_warp {
 
 struct Instruction {
-  llvm::StringRef Mnemonic;
-  /// Its row in the table of contracts, if it has one.
+  Mnemonic Name;
+  /// Its row in the table, if it has one.
   const Operation *Op;
   llvm::ArrayRef<Value> Sources;
   const clang::Stmt *At;
   unsigned Index = 0;
 
-  bool has(llvm::StringRef Qualifier) const;
-  /// The integer type that the mnemonic's last qualifier names, or that of
-  /// the qualifier \p FromEnd places before it. A predicate has one bit.
+  bool has(llvm::StringRef Qualifier) const { return Name.has(Qualifier); }
+  /// The source that the row gives this meaning. It has no term if it is left
+  /// out.
+  Value operand(Operand Meaning) const;
+  /// The last type that the mnemonic names, or the one \p FromEnd places before
+  /// it, if that is an integer. A predicate has one bit.
   std::optional<IntType> type(unsigned FromEnd = 0) const;
 };
 
-/// The values of an instruction's destinations, in order. The last one also
-/// serves for all further destinations. Never empty.
+/// The values of an instruction's destinations, in order. Never empty.
 using Results = llvm::SmallVector<Value, 2>;
 
 /// Runs an instruction for the active threads, and records its event.
 Results execute(Machine &M, const Instruction &I);
+/// What an instruction can do, whatever its operands are.
+Footprint footprintOf(const Mnemonic &Name, const Operation *Op);
 
 /// The parts of execute(). The first gives nothing for an instruction that it
 /// does not know; the second is for those with a member mask.
 Results executeScalar(Machine &M, const Instruction &I);
 Results executeInWarp(Machine &M, const Instruction &I);
 Value activeMask(Machine &M);
+
+/// Fails for a name that is not a special register.
+std::optional<Value> readRegister(Machine &M, llvm::StringRef Name);
+/// The Effects of reading it.
+unsigned effectsOfRegister(llvm::StringRef Name);
 
 } // namespace cuda_warp
 

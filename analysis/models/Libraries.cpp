@@ -1,15 +1,16 @@
 #include "analysis/models/Libraries.h"
-#include "analysis/Names.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
+#include "analysis/interp/Machine.h"
+#include "analysis/models/Intrinsics.h"
+#include "analysis/source/Names.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
 namespace cuda_warp {
 
-std::optional<BlockShape> declaredBlockOf(const FunctionDecl *Function) {
+/// The block that \p Function is declared for, if it is a collective method of
+/// a CUB block primitive.
+static std::optional<BlockShape> declaredBlockOf(const FunctionDecl *Function) {
   const auto *Class =
       dyn_cast<ClassTemplateSpecializationDecl>(Function->getDeclContext());
   if (!Class || Function->getAccess() != AS_public ||
@@ -37,41 +38,91 @@ std::optional<BlockShape> declaredBlockOf(const FunctionDecl *Function) {
   return Shape.isLaunchable() ? std::optional(Shape) : std::nullopt;
 }
 
-bool isLibraryAlgorithm(const FunctionDecl *Function) {
-  StringRef Library = topNamespaceOf(Function);
+/// The device-wide algorithms launch their own kernels with their own shapes,
+/// so there is nothing for a user to get wrong, and they are not followed.
+static bool isDeviceWideAlgorithm(const FunctionDecl *Function,
+                                  StringRef Library) {
   if (Library == "thrust")
     return Function->getIdentifier() && hasName(Function, "cuda_cub::*");
   const auto *Class = dyn_cast<CXXRecordDecl>(Function->getDeclContext());
   return Library == "cub" && Class && Class->getName().starts_with("Device");
 }
 
-/// Whether an `#include <cutlass/...>` or `<cute/...>` leads to \p Loc.
-static bool isIncludedAsCutlass(SourceLocation Loc,
-                                const SourceManager &Sources) {
-  while ((Loc = Sources.getIncludeLoc(Sources.getFileID(Loc))).isValid()) {
-    auto [File, Offset] = Sources.getDecomposedExpansionLoc(Loc);
-    StringRef Name = Sources.getBufferData(File).substr(Offset + 1);
-    if (Name.starts_with("cutlass/") || Name.starts_with("cute/"))
-      return true;
-  }
-  return false;
-}
+namespace {
 
-bool isUserCode(const Decl *D) {
-  const SourceManager &Sources = D->getASTContext().getSourceManager();
-  SourceLocation Loc = Sources.getExpansionLoc(D->getLocation());
-  if (Sources.isInMainFile(Loc))
-    return true;
-  if (Sources.isInSystemHeader(Loc))
-    return false;
-  // CUTLASS is extended from inside its own namespaces.
-  StringRef Library = topNamespaceOf(D);
-  if (Library == "cutlass" || Library == "cute")
-    return !isIncludedAsCutlass(Loc, Sources);
-  return !llvm::is_contained<StringRef>({"cooperative_groups", "cub", "cuda",
-                                         "cuda_warp", "kittens", "nvcuda",
-                                         "thrust"},
-                                        Library);
+class BlockPrimitive : public CallModel {
+public:
+  explicit BlockPrimitive(BlockShape Declared) : Declared(Declared) {
+    KeepsBody = true;
+    Does.Operations.set(Op.Index);
+  }
+
+  Value evaluate(Machine &M, const Call &C,
+                 CallEvaluator &Evaluator) const override {
+    const FunctionDecl *Method = C.Callee.Decl;
+    if (!M.Top || topNamespaceOf(M.Top->Function) == topNamespaceOf(Method))
+      return Evaluator.follow(C);
+    bool TakesCount = llvm::any_of(Method->parameters(), [](const auto *P) {
+      return P->getName() == "num_valid";
+    });
+    // A direct load or store has no barrier, and each thread works alone.
+    bool Cooperates = (C.Callee.Operations & operationsWhere([](Contract Rule) {
+                         return Rule == Contract::BlockBarrier;
+                       })).any();
+    PrimitiveCall Primitive{Declared, Cooperates && !TakesCount, TakesCount,
+                            C.This.T ? M.Mem.load({C.This, 64})
+                                     : M.V.constant(0)};
+    M.record(Op, M.U.Paths.get({M.pathOf(*M.Top), C.At, Method, 1}), Primitive);
+    // Inside a primitive with the wrong threads, every fault is this one again.
+    bool LacksThreads = Primitive.NeedsAllThreads &&
+                        M.Conds.possible(M.Active) != M.Conds.everyone();
+    return Declared == M.Setting.Shape && !LacksThreads
+               ? Evaluator.follow(C)
+               : Evaluator.summarize(C, Imprecision::OpaqueCode);
+  }
+
+private:
+  const Operation &Op = operationOf(Synthetic::BlockPrimitive);
+  BlockShape Declared;
+};
+
+/// Cooperative groups make the warps of a wide tile wait for one another with
+/// atomics, in functions whose last argument is the number of warps.
+class TileSync : public CallModel {
+public:
+  TileSync() {
+    KeepsBody = true;
+    Does.Operations.set(Op.Index);
+  }
+
+  Value evaluate(Machine &M, const Call &C,
+                 CallEvaluator &Evaluator) const override {
+    std::optional<int64_t> Warps =
+        C.Arguments.empty() ? std::nullopt : constantOf(C.Arguments.back().T);
+    if (Warps > 1 && Warps <= MaxWarps && llvm::isPowerOf2_64(*Warps))
+      M.record(Op, M.siteAt(C.At),
+               Collective{unsigned(*Warps) * WarpSize, {}, C.Arguments.back()});
+    return Evaluator.follow(C);
+  }
+
+private:
+  const Operation &Op = operationOf(Synthetic::TileSync);
+};
+
+} // namespace
+
+std::unique_ptr<CallModel>
+modelOfLibraryFunction(const FunctionDecl *Function) {
+  StringRef Library = topNamespaceOf(Function);
+  StringRef Name = Function->getIdentifier() ? Function->getName() : "";
+  if (isDeviceWideAlgorithm(Function, Library))
+    return modelOfComputation();
+  if (std::optional<BlockShape> Declared = declaredBlockOf(Function))
+    return std::make_unique<BlockPrimitive>(*Declared);
+  if (Library == "cooperative_groups" &&
+      (Name == "sync_warps" || Name == "sync_warps_last_releases"))
+    return std::make_unique<TileSync>();
+  return nullptr;
 }
 
 } // namespace cuda_warp

@@ -1,6 +1,6 @@
 // The integer and predicate instructions that guards are written with.
 
-#include "analysis/interp/Object.h"
+#include "analysis/domain/Object.h"
 #include "analysis/models/Instructions.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -115,26 +115,26 @@ static Results addressInstruction(Machine &M, const Instruction &I,
   const Value &Address = I.Sources[0];
   const Object *Base = baseOf(Address.T);
   if (Opcode == "isspacep" && Base && Base->Kind == Object::Shared)
-    return {M.V.constant(I.Mnemonic.contains("shared"))};
+    return {M.V.constant(I.has("shared"))};
   // Threads index one array, so they agree on its space.
   if (Opcode == "isspacep")
     return {M.V.functionOf(Value(M.T.join({{Term::Form::Sum},
                                            nullptr,
                                            M.T.split(Address.T).Symbol,
                                            M.T.constant(0)})),
-                           Ignorance::RunTimeValue)};
+                           Imprecision::RunTimeValue)};
   // Another block's copy of the same object, at a distance that is not known.
   if (Opcode == "mapa")
     return {M.V.apply(
         Arith::Add, Address,
-        M.V.functionOf(I.Sources.drop_front(), Ignorance::RunTimeValue),
+        M.V.functionOf(I.Sources.drop_front(), Imprecision::RunTimeValue),
         AddressType)};
   return {Address};
 }
 
 Results executeScalar(Machine &M, const Instruction &I) {
   Values &V = M.V;
-  StringRef Opcode = I.Mnemonic.split('.').first;
+  StringRef Opcode = I.Name.opcode();
   if (I.Sources.empty())
     return {};
   if (Opcode == "cvta" || Opcode == "isspacep" || Opcode == "mapa")

@@ -1,20 +1,10 @@
 // The special registers of PTX ISA chapter 10.
 
-#include "analysis/interp/Machine.h"
+#include "analysis/models/Instructions.h"
 
 using namespace llvm;
 
 namespace cuda_warp {
-
-static bool isUniformRegister(StringRef Name) {
-  for (StringRef Prefix :
-       {"ctaid.", "nctaid.", "clusterid.", "nclusterid.", "cluster_", "gridid",
-        "nsmid", "nwarpid", "is_explicit_cluster", "dynamic_smem_size",
-        "total_smem_size", "aggr_smem_size", "envreg"})
-    if (Name.starts_with(Prefix))
-      return true;
-  return false;
-}
 
 static std::optional<Value> readThreadIndex(Machine &M, char Axis) {
   const BlockShape &Shape = M.Setting.Shape;
@@ -28,10 +18,7 @@ static std::optional<Value> readThreadIndex(Machine &M, char Axis) {
         T.perThread([&](unsigned Id) { return Id / Shape.X / Shape.Y; }),
         Shape.Z > 1 ? FromYZ : FromLane);
   Value X(T.perThread([&](unsigned Id) { return Id % Shape.X; }), FromX);
-  if (M.Setting.ReadsXAsLinear)
-    Values::setAsWritten(
-        X, std::exchange(X.T, M.linearIndex(IndexForm::ThreadId)));
-  return X;
+  return M.Setting.Index ? M.Setting.Index->threadX(M, X) : X;
 }
 
 static std::optional<Value> readLaneMask(Terms &T, StringRef Relation) {
@@ -46,12 +33,13 @@ static std::optional<Value> readLaneMask(Terms &T, StringRef Relation) {
 
 static std::optional<Value> fixedValueOf(Machine &M, StringRef Name) {
   const BlockShape &Shape = M.Setting.Shape;
-  if (Name == "warpsize" || Name == "WARP_SZ")
+  if (Name == "warpsize")
     return M.V.constant(WarpSize);
   bool IsBlockExtent = Name.starts_with("ntid.");
   if (isUniformRegister(Name) ||
-      (M.Setting.IsHost && (IsBlockExtent || registerVaries(Name)))) {
-    Opaque *Index = M.T.opaque(M.T.wholeBlock(), Ignorance::RunTimeValue);
+      (M.Host && (IsBlockExtent || registerVaries(Name)))) {
+    Opaque *Index = M.T.opaque(M.T.wholeBlock(), Imprecision::RunTimeValue,
+                               {Definition::Input});
     Index->IsIndex = true;
     Index->Bound = INT32_MAX;
     return Value(Index);
@@ -63,22 +51,27 @@ static std::optional<Value> fixedValueOf(Machine &M, StringRef Name) {
   if (Name.starts_with("tid."))
     return readThreadIndex(M, Name.back());
   if (Name == "laneid")
-    return Value(M.linearIndex(IndexForm::LaneId), FromLane);
+    return Value(M.T.perThread([](unsigned Id) { return Id % WarpSize; }),
+                 FromLane);
   if (Name.consume_front("lanemask_"))
     return readLaneMask(M.T, Name);
   return std::nullopt;
 }
 
-std::optional<Value> Machine::readRegister(StringRef Name) {
-  if (auto It = SpecialRegisters.find(Name); It != SpecialRegisters.end())
+std::optional<Value> readRegister(Machine &M, StringRef Name) {
+  if (auto It = M.SpecialRegisters.find(Name); It != M.SpecialRegisters.end())
     return It->second;
-  if (std::optional<Value> Fixed = fixedValueOf(*this, Name))
-    return SpecialRegisters[Name] = *Fixed;
+  if (std::optional<Value> Fixed = fixedValueOf(M, Name))
+    return M.SpecialRegisters[Name] = *Fixed;
   if (!registerVaries(Name))
     return std::nullopt;
   // %warpid is a hardware slot, not the block-linear warp, and can change.
-  return Value(T.opaque(Name == "warpid" ? T.eachWarp() : T.eachThread(),
-                        Ignorance::RunTimeValue));
+  return Value(M.T.opaque(Name == "warpid" ? M.T.eachWarp() : M.T.eachThread(),
+                          Imprecision::RunTimeValue));
+}
+
+unsigned effectsOfRegister(StringRef Name) {
+  return (registerVaries(Name) ? Varies : 0) | (Name == "tid.x" ? ReadsX : 0);
 }
 
 } // namespace cuda_warp

@@ -2,7 +2,8 @@ add_library(differential-main OBJECT Probe.cpp)
 cuda_warp_use_llvm(differential-main)
 target_compile_definitions(differential-main PRIVATE
   RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
-target_link_libraries(differential-main PUBLIC cuda_warp_analysis ${CLANG_CPP_LIBRARY} LLVM)
+target_link_libraries(differential-main PUBLIC cuda_warp_checks
+  ${CLANG_TIDY_LIBRARY} ${CLANG_CPP_LIBRARY} LLVM)
 
 add_executable(differential-probe)
 target_link_libraries(differential-probe PRIVATE differential-main)

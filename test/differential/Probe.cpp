@@ -1,6 +1,7 @@
 // Prints the analysis of a unit as one JSON object a line, thread sets and all.
 
 #include "analysis/Analyze.h"
+#include "checks/Wording.h"
 #include "clang/Frontend/ASTUnit.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Tooling/CommonOptionsParser.h"
@@ -25,12 +26,10 @@ public:
   explicit Printer(const ASTContext &Context) : Context(Context) {}
 
   void print(const Site &S) const {
-    static constexpr const char *Statuses[] = {"unreached", "proved",
-                                               "undecided", "faulty"};
     emit("site", S.Calls.empty() ? S.Loc : S.Calls.front().getBegin(),
          json::Object{{"operation", S.Operation},
-                      {"status", Statuses[static_cast<int>(S.Status)]},
-                      {"reason", S.Reason},
+                      {"status", describe(S.Status)},
+                      {"reason", S.Reason ? describe(*S.Reason) : ""},
                       {"threads", asHex(S.Threads)},
                       {"exact", S.ThreadsAreExact}});
   }
@@ -56,7 +55,7 @@ public:
   }
 
   void print(const Gap &G) const {
-    emit("gap", G.Loc, json::Object{{"reason", G.Detail}});
+    emit("gap", G.Loc, json::Object{{"reason", describe(G).Warning}});
   }
 
 private:

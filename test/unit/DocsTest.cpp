@@ -1,6 +1,6 @@
 // The manual has a page for each check, and names each instruction.
 
-#include "analysis/contracts/Operations.h"
+#include "analysis/isa/Operations.h"
 #include "checks/Registry.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <gtest/gtest.h>
@@ -32,6 +32,8 @@ TEST(Docs, EachCheckHasAPageThatTheReadmeLinks) {
 TEST(Docs, EachInstructionIsInTheTableOfContracts) {
   std::string Page = textOf("docs/contracts.md");
   for (const Operation &Row : allInstructions()) {
+    if (Row.Does == Action::None)
+      continue;
     SCOPED_TRACE(Row.Name.str());
     EXPECT_TRUE(holds(Page, "`" + Row.Name + "`"));
     EXPECT_TRUE(holds(Page, Row.Section));

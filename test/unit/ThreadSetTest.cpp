@@ -1,4 +1,4 @@
-#include "analysis/ThreadSet.h"
+#include "analysis/domain/ThreadSet.h"
 #include <gtest/gtest.h>
 
 using namespace cuda_warp;

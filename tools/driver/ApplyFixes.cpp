@@ -1,4 +1,5 @@
 #include "tools/driver/ApplyFixes.h"
+#include "tools/project/EditSet.h"
 #include "llvm/Support/FileSystem.h"
 #include <unistd.h>
 
@@ -38,28 +39,6 @@ Error replaceFile(StringRef Given, StringRef Content) {
 
 namespace {
 
-/// The edits of one file, whichever of its names they came under.
-struct FileEdits {
-  std::string Path;
-  /// By offset and length.
-  std::map<std::pair<unsigned, unsigned>, std::string> Texts;
-  size_t Fixes = 0;
-
-  bool has(const TextEdit &Change) const {
-    auto Found = Texts.find({Change.Replaced.Offset, Change.Replaced.Length});
-    return Found != Texts.end() && Found->second == Change.Text;
-  }
-  bool conflictsWith(const TextEdit &Change) const {
-    unsigned Begin = Change.Replaced.Offset,
-             End = Begin + Change.Replaced.Length;
-    return !has(Change) && any_of(Texts, [&](const auto &Other) {
-      auto [Offset, Length] = Other.first;
-      return (Begin < Offset + Length && Offset < End) ||
-             (Begin == Offset && End == Offset + Length);
-    });
-  }
-};
-
 ArrayRef<TextEdit> fixOf(const Warning &Entry, bool WithGuesses) {
   if (Entry.Main.Fix.empty() && WithGuesses)
     for (const Remark &Note : Entry.Notes)
@@ -68,52 +47,29 @@ ArrayRef<TextEdit> fixOf(const Warning &Entry, bool WithGuesses) {
   return Entry.Main.Fix;
 }
 
-Error rewrite(const FileEdits &Edits, uint64_t Analysed) {
+Error rewrite(const EditSet::FileEdits &Edits, uint64_t Analysed) {
   auto Buffer = MemoryBuffer::getFile(Edits.Path);
   if (!Buffer)
     return createFileError(Edits.Path, Buffer.getError());
-  std::string Text = (*Buffer)->getBuffer().str();
+  StringRef Text = (*Buffer)->getBuffer();
   if (hashContent(Text) != Analysed)
     return createStringError("'" + Edits.Path +
                              "' changed while it was analysed");
-  for (const auto &[Range, New] : reverse(Edits.Texts))
-    Text.replace(Range.first, Range.second, New);
-  return replaceFile(Edits.Path, Text);
+  Expected<std::string> Fixed =
+      clang::tooling::applyAllReplacements(Text, Edits.Ordered);
+  return Fixed ? replaceFile(Edits.Path, *Fixed) : Fixed.takeError();
 }
 
 } // namespace
 
 FixReport applyFixes(const ProjectResult &Result, bool WithGuesses) {
-  std::map<std::string, FileEdits> Files;
-  auto EditsOf = [&](const TextEdit &Change) -> FileEdits & {
-    SmallString<256> Real;
-    if (sys::fs::real_path(Change.Replaced.File, Real))
-      Real = Change.Replaced.File;
-    return Files.try_emplace(std::string(Real), FileEdits{Change.Replaced.File})
-        .first->second;
-  };
-
+  EditSet All;
   FixReport Report;
-  for (const Warning &Entry : Result.Merged.Warnings) {
-    ArrayRef<TextEdit> Fix = fixOf(Entry, WithGuesses);
-    if (all_of(Fix, [&](const TextEdit &Change) {
-          return EditsOf(Change).has(Change);
-        }))
-      continue;
-    if (any_of(Fix, [&](const TextEdit &Change) {
-          return EditsOf(Change).conflictsWith(Change);
-        })) {
-      ++Report.Deferred;
-      continue;
-    }
-    for (const TextEdit &Change : Fix)
-      EditsOf(Change).Texts[{Change.Replaced.Offset, Change.Replaced.Length}] =
-          Change.Text;
-    ++EditsOf(Fix.back()).Fixes;
-  }
+  for (const Warning &Entry : Result.Merged.Warnings)
+    Report.Deferred += !All.add(fixOf(Entry, WithGuesses));
 
-  for (const FileEdits &Edits : make_second_range(Files)) {
-    if (Edits.Texts.empty())
+  for (const EditSet::FileEdits &Edits : make_second_range(All.files())) {
+    if (Edits.Accepted.empty())
       continue;
     if (Error Bad = rewrite(Edits, Result.FixedContents.lookup(Edits.Path))) {
       Report.Failures.push_back(toString(std::move(Bad)));

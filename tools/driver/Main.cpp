@@ -71,6 +71,9 @@ ExitCode fix(const ProjectResult &Result, bool WithGuesses) {
     fail("not fixed: " + Failure);
   errs() << "cuda-warp-lint: applied " << counted(Done.Applied, "fix", "es")
          << " to " << counted(Done.Files, "file");
+  if (Result.WithheldFixes)
+    errs() << "; withheld " << Result.WithheldFixes
+           << " that may harm another unit";
   if (Done.Deferred)
     errs() << "; run again for " << Done.Deferred << " that overlapped";
   errs() << '\n';
@@ -130,7 +133,10 @@ ExitCode lint(Selection Units, CommandLine &Given) {
 
   if (!Given.Quiet && sys::Process::StandardErrHasColors())
     Given.Run.Progress = showProgress;
-  ProjectResult Result = lintProject(std::move(Units), Given.Run);
+  ProjectResult Result = lintProject(
+      std::move(Units), Given.Run,
+      Given.Fix || Given.Format == OutputFormat::Sarif ? FixUse::Applied
+                                                       : FixUse::Shown);
   if (Changed)
     keepChangedLines(Result.Merged, *Changed);
   return report(Result, Given, Out);

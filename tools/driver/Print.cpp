@@ -64,16 +64,10 @@ std::string placeOf(const Span &At) {
              : formatv("{0}:{1}:{2}: ", At.File, At.Line, At.Column).str();
 }
 
-StringRef nameOf(SiteStatus Status) {
-  static constexpr llvm::StringLiteral Names[] = {"unreached", "proved",
-                                                  "undecided", "faulty"};
-  return Names[static_cast<unsigned>(Status)];
-}
-
 std::string lineOf(const SiteResult &Site) {
   std::string Line =
       formatv("{0}{1}: '{2}' in '{3}', block {4}", placeOf(Site.At),
-              nameOf(Site.Status), Site.Operation, Site.Kernel,
+              describe(Site.Status), Site.Operation, Site.Kernel,
               Site.Shape.empty() ? "unknown" : Site.Shape);
   if (!Site.Threads.empty())
     Line += (Site.ThreadsAreExact ? ", threads " : ", at most threads ") +
@@ -112,10 +106,6 @@ void printCoverage(raw_ostream &Out, ArrayRef<SiteResult> Sites) {
 void printIgnoredErrors(raw_ostream &Out, ArrayRef<IgnoredError> Errors) {
   for (const IgnoredError &Entry : Errors)
     Out << placeOf(Entry.At) << "ignored: " << Entry.Text << '\n';
-}
-
-std::string counted(size_t Count, StringRef Noun, StringRef Plural) {
-  return formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : Plural);
 }
 
 void printSummary(raw_ostream &Out, const LintResult &Result, size_t Units) {

@@ -3,6 +3,7 @@
 #ifndef CUDA_WARP_TOOLS_DRIVER_PRINT_H
 #define CUDA_WARP_TOOLS_DRIVER_PRINT_H
 
+#include "checks/Wording.h"
 #include "tools/unit/Result.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -18,10 +19,6 @@ void printIgnoredErrors(llvm::raw_ostream &Out,
 /// The line that ends every run.
 void printSummary(llvm::raw_ostream &Out, const LintResult &Result,
                   size_t Units);
-
-/// Such as "1 unit" or "2 units".
-std::string counted(size_t Count, llvm::StringRef Noun,
-                    llvm::StringRef Plural = "s");
 
 } // namespace cuda_warp
 

@@ -148,7 +148,8 @@ bool ChangedLines::concern(const Warning &Found) const {
   auto HasChange = [&](const Remark &Said) {
     return IsChanged(Said.At) || any_of(Said.Ranges, IsChanged);
   };
-  return HasChange(Found.Main) || any_of(Found.Notes, HasChange);
+  return HasChange(Found.Main) || any_of(Found.Notes, HasChange) ||
+         any_of(Found.Causes, IsChanged);
 }
 
 } // namespace cuda_warp

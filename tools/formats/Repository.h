@@ -23,9 +23,9 @@ public:
   /// untracked file is new.
   static llvm::Expected<ChangedLines> since(llvm::StringRef Revision);
 
-  /// Whether the guard, a call, the operation or the launch is on a changed
-  /// line. Unanalysed code counts if its file changed at all: the change may
-  /// lie in the part that was not seen.
+  /// Whether a guard, the mask, a call, the operation or the launch is on a
+  /// changed line. Unanalysed code counts if its file changed at all: the
+  /// change may lie in the part that was not seen.
   bool concern(const Warning &Found) const;
 
 private:

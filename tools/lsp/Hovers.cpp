@@ -3,10 +3,8 @@
 #include "tools/lsp/Paths.h"
 #include "tools/unit/Picture.h"
 #include "clang/Lex/Lexer.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
-using llvm::formatv;
 
 namespace cuda_warp::lsp {
 namespace {
@@ -21,26 +19,6 @@ std::string asCode(StringRef Text) {
 
 std::string picture(BlockShape Shape, const ThreadSet &Threads) {
   return "\n\n```text\n" + drawThreads(Shape, Threads) + "```";
-}
-
-std::string describeGuard(const GuardRecord &Guard) {
-  return formatv("This condition holds for {0} of the {1} block.{2}",
-                 describe(Guard.Threads), Guard.Shape.str(),
-                 picture(Guard.Shape, Guard.Threads));
-}
-
-std::string describeSite(const Site &Reached) {
-  std::string Text =
-      formatv("{0} {1}.", asCode(Reached.Operation), describe(Reached.Rule));
-  if (!Reached.Shape)
-    return Text + " No launch in sight gives the block's shape.";
-  bool IsExact = Reached.ThreadsAreExact || Reached.Threads.empty();
-  Text += formatv(" It is reached by {0}{1} of the {2} block.",
-                  IsExact ? "" : "at most ", describe(Reached.Threads),
-                  Reached.Shape->str());
-  if (Reached.Status == SiteStatus::Undecided)
-    Text += " Undecided: " + asCode(Reached.Reason) + ".";
-  return Text + picture(*Reached.Shape, Reached.Threads);
 }
 
 class HoverList {
@@ -110,9 +88,14 @@ std::vector<Hover> hoversOf(const Report &Analysed, const ASTContext &Context,
                             ArrayRef<std::string> Files) {
   HoverList List(Context, Files);
   for (const GuardRecord &Guard : Analysed.Guards)
-    List.add(Guard.Range, [&] { return describeGuard(Guard); });
+    List.add(Guard.Range, [&] {
+      return describe(Guard) + picture(Guard.Shape, Guard.Threads);
+    });
   for (const Site &Reached : Analysed.Sites) {
-    auto Describe = [&] { return describeSite(Reached); };
+    auto Describe = [&] {
+      return describe(Reached, asCode) +
+             (Reached.Shape ? picture(*Reached.Shape, Reached.Threads) : "");
+    };
     for (SourceRange Call : Reached.Calls)
       List.add(Call, Describe);
     List.add(List.operationAt(Reached.OperationLoc), Describe);

@@ -4,13 +4,9 @@
 #define CUDA_WARP_TOOLS_LSP_JOB_H
 
 #include "tools/project/Archive.h"
+#include "tools/project/EditedFiles.h"
 
 namespace cuda_warp::lsp {
-
-struct UnsavedText {
-  std::string File, Text;
-};
-inline auto membersOf(UnsavedText &U) { return std::tie(U.File, U.Text); }
 
 struct Job {
   /// The files whose text differs from the disk's.

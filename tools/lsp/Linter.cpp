@@ -1,7 +1,7 @@
 #include "tools/lsp/Linter.h"
-#include "tools/lsp/EditedFiles.h"
 #include "tools/lsp/Hovers.h"
 #include "tools/lsp/Paths.h"
+#include "tools/project/EditedFiles.h"
 #include "tools/project/LintUnit.h"
 #include "tools/project/Variants.h"
 #include "tools/unit/Config.h"

@@ -2,6 +2,7 @@
 #include "checks/ParseListeners.h"
 #include "tools/lsp/Paths.h"
 #include "tools/project/Variants.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Serialization/ASTReader.h"
 #include "clang/Serialization/ASTWriter.h"
@@ -32,12 +33,12 @@ public:
 
     DiagnosticsEngine &Engine = Compiler.getDiagnostics();
     unsigned ErrorId = Engine.getCustomDiagID(DiagnosticsEngine::Error, "%0");
-    unsigned NoteId = Engine.getCustomDiagID(DiagnosticsEngine::Note,
-                                             "in instantiation of a template");
     for (const ParseFacts::Error &Error : Facts.Errors) {
       Engine.Report(loaded(Error.Loc), ErrorId) << Error.Message;
       for (SourceLocation Instantiation : Error.InstantiatedAt)
-        Engine.Report(loaded(Instantiation), NoteId);
+        Engine.Report(loaded(Instantiation),
+                      diag::note_function_template_spec_here)
+            << "";
     }
   }
 

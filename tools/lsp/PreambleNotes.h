@@ -4,7 +4,7 @@
 #ifndef CUDA_WARP_TOOLS_LSP_PREAMBLENOTES_H
 #define CUDA_WARP_TOOLS_LSP_PREAMBLENOTES_H
 
-#include "analysis/Options.h"
+#include "analysis/report/Options.h"
 #include "dialect/Dialect.h"
 #include "tools/lsp/Head.h"
 #include "clang/Frontend/PrecompiledPreamble.h"

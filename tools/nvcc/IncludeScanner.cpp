@@ -1,11 +1,12 @@
 #include "tools/nvcc/IncludeScanner.h"
+#include "clang/Lex/DependencyDirectivesScanner.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/LineIterator.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <set>
 
 using namespace llvm;
+namespace scan = clang::dependency_directives_scan;
 
 namespace cuda_warp {
 
@@ -13,13 +14,17 @@ ArrayRef<std::string> IncludeScanner::namesIn(StringRef File) {
   auto [Entry, IsNew] = Names.try_emplace(File);
   if (!IsNew)
     return Entry->second;
-  if (auto Text = MemoryBuffer::getFile(File))
-    for (line_iterator Line(**Text); !Line.is_at_end(); ++Line)
-      if (StringRef Rest = Line->ltrim(" \t\xEF\xBB\xBF");
-          Rest.consume_front("#") && Rest.ltrim().starts_with("include")) {
-        Rest = Rest.substr(Rest.find_first_of("\"<")).substr(1);
-        Entry->second.emplace_back(Rest.take_front(Rest.find_first_of("\">")));
-      }
+  auto Buffer = MemoryBuffer::getFile(File);
+  StringRef Text = Buffer ? (*Buffer)->getBuffer() : "";
+  SmallVector<scan::Token> Tokens;
+  SmallVector<scan::Directive> Directives;
+  clang::scanSourceForDependencyDirectives(Text, Tokens, Directives);
+  for (const scan::Directive &Line : Directives)
+    if (is_contained({scan::pp_include, scan::pp_include_next}, Line.Kind))
+      for (const scan::Token &Name : Line.Tokens)
+        if (Name.isOneOf(clang::tok::header_name, clang::tok::string_literal))
+          Entry->second.emplace_back(
+              Text.substr(Name.Offset + 1, Name.Length - 2));
   return Entry->second;
 }
 

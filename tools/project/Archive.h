@@ -19,11 +19,11 @@ inline auto membersOf(Remark &R) {
 }
 inline auto membersOf(Warning &W) {
   return std::tie(W.Check, W.IsError, W.Main, W.Notes, W.Picture,
-                  W.UnlessDefined, W.IsAboutArchitecture);
+                  W.UnlessDefined, W.IsAboutArchitecture, W.Causes);
 }
 inline auto membersOf(SiteResult &S) {
   return std::tie(S.At, S.Kernel, S.Operation, S.Shape, S.PathHash, S.Status,
-                  S.Reason, S.Threads, S.ThreadsAreExact);
+                  S.Reason, S.Threads, S.ThreadsAreExact, S.Objects);
 }
 inline auto membersOf(KernelResult &K) {
   return std::tie(K.At, K.Name, K.MangledName, K.IsExternallyVisible);
@@ -37,7 +37,8 @@ inline auto membersOf(ExternalLaunch &L) {
 }
 inline auto membersOf(IgnoredError &E) { return std::tie(E.At, E.Text); }
 inline auto membersOf(LintResult &R) {
-  return std::tie(R.Warnings, R.Sites, R.Kernels, R.Launches, R.IgnoredErrors);
+  return std::tie(R.Warnings, R.Sites, R.Kernels, R.Launches, R.IgnoredErrors,
+                  R.CanIncludeHelpers);
 }
 
 /// Walks a value; \p Stream moves its bytes in or out.

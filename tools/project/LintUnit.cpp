@@ -51,7 +51,7 @@ lintArchitectures(const Task &Job, const Store &Preludes,
                   const IntrusiveRefCntPtr<RecordingFileSystem> &Disk) {
   const Unit &Source = Job.Source;
   bool CanDiffer = flagsMentionArchitecture(Source);
-  PassSettings Settings{Job.Options, Job.ExternalLaunches};
+  PassSettings Settings{Job.Options, Job.ExternalLaunches, Job.AvoidsHelpers};
   if (Source.Architectures.size() > 1)
     Settings.BeforeParse = [&](CompilerInstance &Compiler) {
       watchForArchitectureMacros(Compiler.getPreprocessor(), CanDiffer);
@@ -67,8 +67,9 @@ lintArchitectures(const Task &Job, const Store &Preludes,
       continue;
     CompilerInvocation Quick = *Invocation;
     Quick.getFrontendOpts().DisableFree = Target == Source.Architectures.back();
-    FileSystemRef Files =
-        usePrelude(Quick, Source, Target, Disk, Preludes, Job.BuildsPrelude);
+    FileSystemRef Files = withUnsaved(
+        usePrelude(Quick, Source, Target, Disk, Preludes, Job.BuildsPrelude),
+        Job.Edited);
     if (Error Bad =
             lintPass(Quick, Files, Settings).moveInto(Passes.emplace_back()))
       return Bad;

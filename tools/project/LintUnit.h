@@ -4,6 +4,7 @@
 #define CUDA_WARP_TOOLS_PROJECT_LINTUNIT_H
 
 #include "clang-tidy/ClangTidyOptions.h"
+#include "tools/project/EditedFiles.h"
 #include "tools/project/Inputs.h"
 #include "tools/project/Store.h"
 #include "tools/unit/Result.h"
@@ -14,6 +15,10 @@ struct Task {
   Unit Source;
   clang::tidy::ClangTidyOptions Options;
   std::vector<ExternalLaunch> ExternalLaunches;
+  /// Fixes on trial.
+  std::vector<UnsavedText> Edited;
+  /// See AnalysisOptions.
+  bool AvoidsHelpers = false;
   /// Whether enough units share its prelude to make precompiling it pay.
   bool BuildsPrelude = false;
 };

@@ -1,6 +1,8 @@
 #include "tools/project/Project.h"
+#include "checks/Wording.h"
 #include "tools/nvcc/Database.h"
 #include "tools/project/Links.h"
+#include "tools/project/SharedFixes.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include <deque>
@@ -90,16 +92,15 @@ void noteFixedContents(const Outcome &Got, StringMap<uint64_t> &Contents) {
 } // namespace
 
 Warning failedUnit(StringRef File, StringRef Cause) {
-  Warning Failed =
-      unanalyzedFile(File.str(), ("this file is not analysed: " + Cause).str());
+  Warning Failed = unanalyzedFile(File.str(), describeFailedUnit(Cause));
   Failed.IsError = true;
   return Failed;
 }
 
-ProjectResult lintProject(Selection Units, RunSettings Settings) {
+ProjectResult lintProject(Selection Units, RunSettings Settings, FixUse Fixes) {
   Runner Workers(std::move(Settings));
   std::deque<Job> Jobs;
-  auto RunAll = [&](std::vector<Task> &Tasks) {
+  auto RunAll = [&](MutableArrayRef<Task> Tasks) {
     std::vector<Job *> Added;
     Added.reserve(Tasks.size());
     for (Task &Next : Tasks)
@@ -109,15 +110,18 @@ ProjectResult lintProject(Selection Units, RunSettings Settings) {
   RunAll(Units.Chosen);
   StringSet<> Loose = findLooseEnds(
       map_to_vector(Jobs, [](const Job &Done) { return &Done.Got.Result; }));
-  erase_if(Units.Others, [&](const Task &Other) {
-    return Loose.empty() || !namesAny(Other.Source.File, Loose);
+  auto Unread = std::ranges::partition(Units.Others, [&](const Task &Other) {
+    return !Loose.empty() && namesAny(Other.Source.File, Loose);
   });
-  RunAll(Units.Others);
+  RunAll(MutableArrayRef(Units.Others).drop_back(Unread.size()));
   Definitions Defined = findDefinitions(Jobs);
   Workers.run(shareLaunches(Jobs, Defined).getArrayRef());
 
   ProjectResult Result{{std::move(Units.Problems)}};
   Result.Units = Result.Merged.Warnings.size() + Units.Chosen.size();
+  if (Fixes == FixUse::Applied)
+    Result.WithheldFixes =
+        withholdHarmfulFixes(Jobs, {Unread.begin(), Unread.end()}, Workers);
   StringSet<> LaunchFiles;
   for (auto [Index, Next] : enumerate(Jobs)) {
     if (Index >= Units.Chosen.size())

@@ -22,9 +22,14 @@ struct ProjectResult {
   size_t Units = 0;
   /// hashContent() of each file with a fix, as it was when it was analysed.
   llvm::StringMap<uint64_t> FixedContents;
+  /// How many fixes were dropped for the sake of another unit.
+  size_t WithheldFixes = 0;
 };
 
-ProjectResult lintProject(Selection Units, RunSettings Settings);
+/// A fix that may be applied is first tried on each unit that reads its file.
+enum class FixUse { Shown, Applied };
+
+ProjectResult lintProject(Selection Units, RunSettings Settings, FixUse Fixes);
 
 /// The error that stands for a whole unit with no result.
 Warning failedUnit(llvm::StringRef File, llvm::StringRef Cause);

@@ -24,7 +24,7 @@ Runner::~Runner() {
 static std::string cacheKey(const Task &Asked) {
   std::vector<std::string> Parts{
       Asked.Source.Directory, clang::tidy::configurationAsText(Asked.Options),
-      encode(Asked.ExternalLaunches),
+      encode(Asked.ExternalLaunches), encode(Asked.AvoidsHelpers),
       encode(Asked.Source.ArchitecturesAreGuessed)};
   for (Architecture Target : Asked.Source.Architectures)
     append_range(Parts, Asked.Source.clangCommand(Target));
@@ -53,10 +53,14 @@ static void chooseSharedPreludes(ArrayRef<Job *> Jobs) {
 }
 
 void Runner::run(ArrayRef<Job *> Jobs) {
-  bool Caches = !Settings.CacheFolder.empty();
+  // The disk is not asked for an edited file, so nothing records that it
+  // exists.
+  auto IsCached = [&](const Job &Next) {
+    return !Settings.CacheFolder.empty() && Next.Asked.Edited.empty();
+  };
   std::vector<Job *> Pending;
   for (Job *Next : Jobs)
-    if (!Caches || !loadFromCache(*Next))
+    if (!IsCached(*Next) || !loadFromCache(*Next))
       Pending.push_back(Next);
   chooseSharedPreludes(Pending);
 
@@ -73,7 +77,7 @@ void Runner::run(ArrayRef<Job *> Jobs) {
               Outcome{.Failure = "its process ended without a result"});
         else
           Ended.Got = {.Failure = toString(Bytes.takeError())};
-        if (Caches && Ended.Got.Failure.empty())
+        if (IsCached(Ended) && Ended.Got.Failure.empty())
           Shelf->write(cacheKey(Ended.Asked), *Bytes);
         Settings.Progress(++Finished, Jobs.size(), Ended.Asked.Source.File);
       });

@@ -35,6 +35,14 @@ Span Collector::spanAt(SourceLocation Loc) {
   return spanAt(File, Offset, 0);
 }
 
+Span Collector::spanOf(SourceRange Tokens) {
+  Span First = spanAt(Tokens.getBegin()), Last = spanAt(Tokens.getEnd());
+  return First.File.empty() || First.File != Last.File ||
+                 Last.Offset < First.Offset
+             ? First
+             : spanAt(First.File, First.Offset, Last.Offset - First.Offset);
+}
+
 Span Collector::spanAt(StringRef File, unsigned Offset, unsigned Length) {
   OptionalFileEntryRef Entry =
       Sources.getFileManager().getOptionalFileRef(File);
@@ -61,9 +69,10 @@ SiteResult Collector::convert(const Site &Reached) {
           Reached.Shape ? Reached.Shape->str() : "",
           llvm::xxh3_64bits(Path),
           Reached.Status,
-          Reached.Reason,
+          Reached.Reason ? describe(*Reached.Reason).str() : "",
           Reached.Threads.empty() ? "" : Reached.Threads.str(),
-          Reached.ThreadsAreExact};
+          Reached.ThreadsAreExact,
+          Reached.Objects};
 }
 
 void Collector::addReport(const Report &Analysed, const ASTContext &Context) {
@@ -76,9 +85,16 @@ void Collector::addReport(const Report &Analysed, const ASTContext &Context) {
     Result.Launches.push_back({spanAt(Launch.Loc), Launch.Name,
                                Launch.MangledName, Launch.Shape,
                                Launch.KernelIsDefinedHere});
-  for (const Finding &Found : Analysed.Findings)
-    Extras[{spanAt(Found.Loc), describe(Found, Context).Warning}].Picture =
-        drawFinding(Found);
+  Result.CanIncludeHelpers = Analysed.CanIncludeHelpers;
+  for (const Finding &Found : Analysed.Findings) {
+    Warning &Extra =
+        Extras[{spanAt(Found.Loc), describe(Found, Context).Warning}];
+    Extra.Picture = drawFinding(Found);
+    for (SourceRange Cause :
+         llvm::concat<const SourceRange>(Found.Guards, Found.OuterGuards,
+                                         Found.MaskDefinitions, Found.Context))
+      Extra.Causes.push_back(spanOf(Cause));
+  }
   for (const Gap &Unseen : Analysed.Gaps) {
     GapCauses.insert(Unseen.CauseLoc);
     Extras[{spanAt(Unseen.Loc), describe(Unseen).Warning}].IsAboutArchitecture =

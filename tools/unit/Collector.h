@@ -26,6 +26,8 @@ public:
 
 private:
   Span spanAt(clang::SourceLocation Loc);
+  /// Up to the start of the last token.
+  Span spanOf(clang::SourceRange Tokens);
   Span spanAt(llvm::StringRef File, unsigned Offset, unsigned Length);
   Span spanAt(clang::FileID File, unsigned Offset, unsigned Length);
   Remark convert(const clang::tooling::DiagnosticMessage &Given);

@@ -59,6 +59,7 @@ public:
 private:
   void before(AnalysisOptions &Options) const {
     Options.LinksUnits = true;
+    Options.AvoidsHelpers = Settings.AvoidsHelpers;
     Options.ExternalLaunches = Settings.ExternalLaunches;
   }
 
@@ -68,9 +69,7 @@ private:
     for (const LaunchRecord &Launch : Analysed.Launches) {
       if (Launch.KernelIsDefinedHere || Launch.MangledName.empty())
         continue;
-      std::string Text =
-          "kernel '" + Launch.Name +
-          "' is not analysed: none of the units that were read defines it";
+      std::string Text = describeUndefinedKernel(Launch.Name);
       Tidy.diag(checkName(CheckKind::Unanalyzed), Launch.Loc, "%0") << Text;
       Collected.addMissingKernel(Launch, Text);
     }

@@ -14,6 +14,8 @@ struct PassSettings {
   /// From optionsFor().
   clang::tidy::ClangTidyOptions Options;
   std::vector<ExternalLaunch> ExternalLaunches;
+  /// See AnalysisOptions.
+  bool AvoidsHelpers = false;
   /// A pass that finds more adds them and parses again.
   std::set<DialectRepair> KnownRepairs;
 

@@ -3,7 +3,7 @@
 #ifndef CUDA_WARP_TOOLS_UNIT_PICTURE_H
 #define CUDA_WARP_TOOLS_UNIT_PICTURE_H
 
-#include "analysis/Report.h"
+#include "analysis/report/Report.h"
 
 namespace cuda_warp {
 

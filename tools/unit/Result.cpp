@@ -24,6 +24,7 @@ void LintResult::append(LintResult Other) {
   moveAll(Other.Kernels, Kernels);
   moveAll(Other.Launches, Launches);
   moveAll(Other.IgnoredErrors, IgnoredErrors);
+  CanIncludeHelpers |= Other.CanIncludeHelpers;
 }
 
 /// Of the entries with one key, keeps the one with the lowest rank.
@@ -60,7 +61,7 @@ void LintResult::normalize() {
                         Entry.Threads, Entry.PathHash);
       },
       [](const SiteResult &Entry) {
-        return std::tuple(-static_cast<int>(Entry.Status),
+        return std::tuple(-static_cast<int>(severityOf(Entry.Status)),
                           Entry.ThreadsAreExact, llvm::StringRef(Entry.Reason));
       });
   keepDistinct(Kernels);

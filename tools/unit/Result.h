@@ -3,7 +3,7 @@
 #ifndef CUDA_WARP_TOOLS_UNIT_RESULT_H
 #define CUDA_WARP_TOOLS_UNIT_RESULT_H
 
-#include "analysis/Options.h"
+#include "analysis/report/Options.h"
 #include <string>
 #include <vector>
 
@@ -50,6 +50,8 @@ struct Warning {
   std::string UnlessDefined;
   /// Void if it is absent under another architecture of the command.
   bool IsAboutArchitecture = false;
+  /// Code that decides who gets there, whether or not a note shows it.
+  std::vector<Span> Causes;
 
   bool isUnanalyzed() const;
 };
@@ -66,6 +68,7 @@ struct SiteResult {
   /// Such as "0-31, 64".
   std::string Threads;
   bool ThreadsAreExact = false;
+  unsigned Objects = 0;
 };
 
 struct KernelResult {
@@ -99,6 +102,7 @@ struct LintResult {
   std::vector<KernelResult> Kernels;
   std::vector<LaunchResult> Launches;
   std::vector<IgnoredError> IgnoredErrors;
+  bool CanIncludeHelpers = false;
 
   /// Adds \p Other's entries; call normalize() after the last.
   void append(LintResult Other);

@@ -1,0 +1,35 @@
+// All the models, behind the interface that the evaluator knows.
+
+#ifndef CUDA_WARP_ANALYSIS_MODELS_CUDAMODELS_H
+#define CUDA_WARP_ANALYSIS_MODELS_CUDAMODELS_H
+
+#include "analysis/models/AsmCode.h"
+#include "analysis/report/Options.h"
+#include <unordered_map>
+
+namespace cuda_warp {
+
+class CudaModels : public Models {
+public:
+  explicit CudaModels(const AnalysisOptions &Options) : Options(Options) {}
+
+  std::unique_ptr<CallModel>
+  modelOf(const clang::FunctionDecl *Function) override;
+  Footprint footprintOf(const clang::GCCAsmStmt *Asm) override {
+    return codeOf(Asm).Does;
+  }
+  void execute(Machine &M, const clang::GCCAsmStmt *Asm,
+               llvm::MutableArrayRef<Value> Operands) override;
+
+private:
+  const AsmCode &codeOf(const clang::GCCAsmStmt *Asm) {
+    return Parsed.try_emplace(Asm, Asm).first->second;
+  }
+
+  const AnalysisOptions &Options;
+  std::unordered_map<const clang::GCCAsmStmt *, AsmCode> Parsed;
+};
+
+} // namespace cuda_warp
+
+#endif

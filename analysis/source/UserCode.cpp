@@ -1,0 +1,44 @@
+#include "analysis/source/UserCode.h"
+#include "analysis/source/Names.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace cuda_warp {
+
+/// Whether an `#include <cutlass/...>` or `<cute/...>` leads to \p Loc.
+static bool isIncludedAsCutlass(SourceLocation Loc,
+                                const SourceManager &Sources) {
+  while ((Loc = Sources.getIncludeLoc(Sources.getFileID(Loc))).isValid()) {
+    auto [File, Offset] = Sources.getDecomposedExpansionLoc(Loc);
+    StringRef Name = Sources.getBufferData(File).substr(Offset + 1);
+    if (Name.starts_with("cutlass/") || Name.starts_with("cute/"))
+      return true;
+  }
+  return false;
+}
+
+bool isUserCode(const Decl *D) {
+  const SourceManager &Sources = D->getASTContext().getSourceManager();
+  SourceLocation Loc = Sources.getExpansionLoc(D->getLocation());
+  if (Sources.isInMainFile(Loc))
+    return true;
+  if (isInSystemHeader(D))
+    return false;
+  // CUTLASS is extended from inside its own namespaces.
+  StringRef Library = topNamespaceOf(D);
+  if (Library == "cutlass" || Library == "cute")
+    return !isIncludedAsCutlass(Loc, Sources);
+  return !llvm::is_contained<StringRef>({"cooperative_groups", "cub", "cuda",
+                                         "cuda_warp", "kittens", "nvcuda",
+                                         "thrust"},
+                                        Library);
+}
+
+bool isInSystemHeader(const Decl *D) {
+  const SourceManager &Sources = D->getASTContext().getSourceManager();
+  return Sources.isInSystemHeader(Sources.getExpansionLoc(D->getLocation()));
+}
+
+} // namespace cuda_warp
