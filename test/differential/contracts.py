@@ -13,6 +13,8 @@ class Execution(NamedTuple):
     objects: int
     # The threads that reach the end of the kernel, where it records them.
     live: int
+    # The pairs of a warp and an object that it acts on.
+    users: int = 1
 
 
 def whole_units(threads, size):
@@ -32,6 +34,31 @@ def always_the_same_warp(executions):
     return all(map(one_warp, executions)) and len({e.threads for e in executions}) == 1
 
 
+def warps_of(threads):
+    return [warp for warp in (2**32 - 1 << first for first in range(0, 1024, 32)) if warp & threads]
+
+
+def barrier_operand(execution):
+    """The count at a named barrier, with the lowest bit set for a wait."""
+    return execution.named >> (warps_of(execution.threads)[0].bit_length() - 32) & 2**32 - 1
+
+
+def fills_its_count(sides):
+    """Each warp comes to one side, with all its live threads, and counts as 32."""
+    warps = [(warp, side) for side in sides for warp in warps_of(side.threads)]
+    are_whole = not any(warp & side.live & ~side.threads for warp, side in warps)
+    return are_whole and 32 * len({warp for warp, _ in warps}) == barrier_operand(sides[0]) & ~1
+
+
+def can_be_judged(name, executions):
+    """Where nobody waits at a barrier, its count has no effect."""
+    return name != NAMED_BARRIER or any(barrier_operand(side) & 1 for side in executions)
+
+
+NAMED_BARRIER = "bar."
+# The linter lists a store only when it reports it.
+STORE = "shared store"
+
 # Each maps to a test of all its executions in one run. In the order of recorded_operations.cuh.
 OPERATIONS = {
     "tcgen05.alloc": always_the_same_warp,
@@ -42,6 +69,8 @@ OPERATIONS = {
     "setmaxnreg": each(lambda e: whole_units(e.threads, 128)),
     "__syncthreads": each(lambda e: not e.live & ~e.threads),
     "__syncwarp": each(lambda e: not e.unnamed and not e.named & e.live & ~e.threads),
+    NAMED_BARRIER: fills_its_count,
+    STORE: each(lambda e: e.users == e.objects),
 }
 
 

@@ -5,7 +5,7 @@ import functools
 import operator
 from typing import NamedTuple
 
-from contracts import OPERATIONS, describe
+from contracts import OPERATIONS, STORE, describe
 
 FALSE_WARNING = "false warning"
 WRONG_SET = "wrong thread set"
@@ -22,6 +22,15 @@ class Outcome(NamedTuple):
     problems: list
 
 
+def has_open_shape(kernel):
+    return "inputs: shape" in kernel
+
+
+def in_judged_shape(runs, kernel):
+    """With a run-time extent, the linter speaks of the shape of the first run."""
+    return [run for run in runs if run.number == 0] if has_open_shape(kernel) else runs
+
+
 def operation_of(record):
     return next((name for name in OPERATIONS if record["operation"].startswith(name)), None)
 
@@ -35,15 +44,16 @@ def apply_fix(kernel, edits):
     return kernel
 
 
-def check_sites(name, sites, runs):
+def check_sites(name, sites, runs, kernel):
     if not sites:
-        if runs:
+        if in_judged_shape(runs, kernel):
             yield WRONG_SET, f"{name} is executed, but the linter lists no such site"
         return
     claimed = functools.reduce(operator.or_, (int(site["threads"], 16) for site in sites))
     is_exact = len(sites) == 1 and sites[0]["exact"]
     # The linter shows an election as its lowest lane.
-    for execution in (e for run in runs if run.elects_lowest_lane for e in run.executions):
+    comparable = [run for run in in_judged_shape(runs, kernel) if run.elects_lowest_lane]
+    for execution in (e for run in comparable for e in run.executions):
         if execution.threads & ~claimed or (is_exact and execution.threads != claimed):
             claim = f"{'exactly' if is_exact else 'at most'} {describe(claimed)}"
             yield WRONG_SET, f"{name} runs on {describe(execution.threads)}, not {claim}"
@@ -57,6 +67,8 @@ def check_sites(name, sites, runs):
 
 
 def check_warning(name, finding, runs, kernel):
+    if finding["nobody"] and "// called twice" in kernel:
+        return  # The log does not show which of the two calls ran.
     if not (runs or finding["nobody"] or "inputs: any" in kernel or "elect()" in kernel):
         yield DEAD_CODE, f"{name} is reported, but nobody runs it"
     for run in runs:
@@ -78,11 +90,12 @@ def check_warning(name, finding, runs, kernel):
 
 def check_fix(name, finding, before, after, kernel):
     def holds(operation, truth):
-        return all(OPERATIONS[operation](run.executions) for run in truth[operation])
+        runs = in_judged_shape(truth[operation], kernel)
+        return all(OPERATIONS[operation](run.executions) for run in runs)
 
     if after is None:
         yield BAD_FIX, f"the fix for {name} edits a shared header"
-    elif not holds(name, after):
+    elif not holds(name, after) and "// called twice" not in kernel:
         yield BAD_FIX, f"{name} still breaks its contract after the fix"
     elif not after[name] and (before[name] or finding["nobody"]) and "inputs: any" not in kernel:
         yield BAD_FIX, f"nobody runs {name} after the fix"
@@ -103,7 +116,7 @@ def judge(kernel, records, truth, truths_after_fixes):
         if name is None:
             problems.append((FALSE_WARNING, f"{finding['operation']} is correct by construction"))
             continue
-        problems += check_warning(name, finding, truth[name], kernel)
+        problems += check_warning(name, finding, in_judged_shape(truth[name], kernel), kernel)
         if "edits" in finding:
             counts["fixes"] += 1
             problems += check_fix(name, finding, truth, after, kernel)
@@ -112,14 +125,16 @@ def judge(kernel, records, truth, truths_after_fixes):
     problems += [(UNANALYSED, gap["reason"]) for gap in gaps]
     for name, meets_contract in OPERATIONS.items():
         sites = [r for r in records if r["is"] == "site" and operation_of(r) == name]
+        if name == STORE and not sites:
+            continue
         statuses = {site["status"] for site in sites}
         counts["sites"] += bool(sites)
         counts["undecided"] += "undecided" in statuses
         counts["proved"] += statuses == {"proved"}
         if not gaps:
-            problems += check_sites(name, sites, truth[name])
+            problems += check_sites(name, sites, truth[name], kernel)
         always_breaks = truth[name] and not any(meets_contract(r.executions) for r in truth[name])
-        if always_breaks and "inputs: any" not in kernel:
+        if always_breaks and "inputs: any" not in kernel and not has_open_shape(kernel):
             counts["faults"] += 1
             # One warning stands for all the operations under a guard.
             if not (findings and "faulty" in statuses):

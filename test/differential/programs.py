@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from contracts import OPERATIONS, Execution
+from contracts import OPERATIONS, Execution, can_be_judged
 
 HERE = Path(__file__).resolve().parent
 RUNTIME = HERE / "runtime"
@@ -31,6 +31,8 @@ class Run(NamedTuple):
 
     elects_lowest_lane: bool
     executions: list
+    # Which of the sets of inputs in runtime/main.cpp it is.
+    number: int = 0
 
 
 def cuda_home():
@@ -89,14 +91,16 @@ def read_logs(output, kernel_count):
     """Turns what runtime/main.cpp prints into a map from operation to runs, for each kernel."""
     truths = [collections.defaultdict(list) for _ in range(kernel_count)]
     rows = map(str.split, output.splitlines())
-    for (kernel, _, lane), same_run in itertools.groupby(rows, lambda row: row[:3]):
+    for (kernel, number, lane), same_run in itertools.groupby(rows, lambda row: row[:3]):
         by_operation = collections.defaultdict(list)
-        for _, _, _, operation, *sets, objects in same_run:
-            by_operation[int(operation)].append([*(int(bits, 16) for bits in sets), int(objects)])
-        live = by_operation.pop(FINISH, [[0]])[0][0]
-        for operation, executions in by_operation.items():
-            run = Run(lane == "0", [Execution(*fields, live) for fields in executions])
-            truths[int(kernel)][list(OPERATIONS)[operation]].append(run)
+        for _, _, _, operation, *sets, objects, users in same_run:
+            fields = [*(int(bits, 16) for bits in sets), int(objects)]
+            by_operation[int(operation)].append(Execution(*fields, live=0, users=int(users)))
+        live = sum(execution.threads for execution in by_operation.pop(FINISH, []))
+        for operation, logged in by_operation.items():
+            name, executions = list(OPERATIONS)[operation], [e._replace(live=live) for e in logged]
+            if can_be_judged(name, executions):
+                truths[int(kernel)][name].append(Run(lane == "0", executions, int(number)))
     return truths
 
 

@@ -66,6 +66,10 @@ def some_lanes(scope, choose):
     return [truth(f"{lane} {choose.one_of(['< 16', '>= 16', '< 8', '% 2 == 0'])}")]
 
 
+def first_lanes(scope, choose):
+    return [truth(f"{thread_index(scope, choose)} % 32 == 0")]
+
+
 IDIOMS = {
     "allocate": one_unit,
     "deallocate": one_unit,
@@ -75,6 +79,8 @@ IDIOMS = {
     "set_registers": lambda scope, choose: whole_units(scope, choose, 128),
     "sync_block": whole_units,
     "sync_lanes": some_lanes,
+    "meet": whole_units,
+    "store": first_lanes,
 }
 
 

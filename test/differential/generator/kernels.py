@@ -27,7 +27,10 @@ MASKS = [
 ]
 # Whether these may wait depends on who has exited. So that the log shows it, each is alone in its
 # kernel and outside loops, and the threads that go on afterwards are recorded.
-WAITING = ["sync_block", "sync_lanes"]
+WAITING = ["sync_block", "sync_lanes", "meet"]
+OPEN_SHAPES = [("in.width", 1, 1), ("in.width", 2, 1), ("in.width", 4, 2), (32, "in.rows", 1),
+               (48, "in.rows", 1), (128, "in.rows", 1)]
+STAND_INS = {"in.width": 128, "in.rows": 4}
 
 
 @part
@@ -83,6 +86,18 @@ def in_helper(scope, choose):
 
 
 @contextlib.contextmanager
+def in_helper_called_twice(scope, choose):
+    name, argument = scope.name("step"), integer(scope, choose, 1)
+    opening = f"// called twice\n__device__ void {name}({argument.type.name} a, unsigned iteration)"
+    with scope.function(opening, [argument.spelled("a")]) as body:
+        body.iteration = "iteration"
+        yield body
+    for call in range(2):
+        with under_condition(scope, choose) as inner:
+            inner.emit(f"{name}({argument}, {call});")
+
+
+@contextlib.contextmanager
 def in_destructor(scope, choose):
     name, argument = scope.name("Scoped"), integer(scope, choose, 1)
     opening = f"struct {name} {{ {argument.type.name} a; unsigned iteration; __device__ ~{name}()"
@@ -117,6 +132,8 @@ def site(scope, choose, operation, is_gated):
     with contextlib.ExitStack() as stack:
         if is_gated and choose.chance(70):
             scope = stack.enter_context(gated(scope, choose, may_loop))
+        if may_loop and not (is_gated or scope.reads_inputs) and choose.chance(12):
+            scope = stack.enter_context(in_helper_called_twice(scope, choose))
         for _ in range(2):
             scope = surround(scope, choose, stack, may_loop)
         for test in conditions_for(scope, choose, operation):
@@ -131,13 +148,24 @@ def site(scope, choose, operation, is_gated):
             arguments += f", static_cast<unsigned>({slot}) % 64"
         elif operation == "sync_lanes":
             arguments += f", {choose.one_of(MASKS)}"
+        elif operation == "meet":
+            warps = choose.one_of([1, 2, -(-scope.threads // 32), max(1, scope.threads // 64)])
+            waits = choose.one_of(["true", f"{LINEAR[0]} / 32 % 2 == 0", f"{LINEAR[0]} >= 32"])
+            arguments += f", {32 * warps}, {waits}"
+        elif operation == "store":
+            arguments += f", static_cast<unsigned>({thread_index(scope, choose)}) / 32 % 64"
         scope.emit(f"{operation}({arguments});")
 
 
 def write_kernel(choose, always_cross_lane=False):
     """The text of a kernel and its launch, to be placed in a namespace of its own."""
-    scope = Scope(block_shape(None, choose))
-    inputs = choose.one_of(["none", "none", "none", "gates", "any"])
+    extents = block_shape(None, choose)
+    inputs = choose.one_of([*["none"] * 5, "gates", "gates", "any", "any", "shape"])
+    if inputs == "shape" and always_cross_lane:
+        inputs = "none"
+    elif inputs == "shape":
+        extents = choose.one_of(OPEN_SHAPES)
+    scope = Scope(tuple(STAND_INS.get(extent, extent) for extent in extents))
     if inputs == "any":
         scope.reads_inputs = True
         scope.readable += INPUTS
@@ -146,13 +174,13 @@ def write_kernel(choose, always_cross_lane=False):
     if choose.chance(30):
         scope.readable.append(anything("known", INT))
 
-    scope.converged = choose.chance(25) or always_cross_lane
+    scope.converged = (choose.chance(25) and inputs != "shape") or always_cross_lane
     for _ in range(1 + choose.below(2) if scope.converged else 0):
         local(scope, across_lanes(scope, choose))
         scope.readable.append(scope.readable[-1])
     computation(scope, choose)
 
-    if choose.chance(20):
+    if choose.chance(28):
         # The block runs the site's destructors.
         with scope.block("") as inner:
             site(inner, choose, choose.one_of(WAITING), inputs == "gates")
@@ -170,6 +198,6 @@ def write_kernel(choose, always_cross_lane=False):
         *scope.lines,
         "}",
         "void launch(inputs in) {",
-        f"  LAUNCH(kernel, dim3{scope.shape}, in, {choose.one_of([0, 1, 32, -3])});",
+        f"  LAUNCH(kernel, dim3({', '.join(map(str, extents))}), in, {choose.one_of([0, 1, 32, -3])});",
         "}\n",
     ])

@@ -75,6 +75,21 @@ def update_by_call(scope, choose, depth):
     scope.emit(f"{name}({target});")
 
 
+def assign_by_two_calls(scope, choose, depth):
+    """One function gets the same argument under two conditions."""
+    if not scope.writable:
+        define(scope, choose, depth)
+    target, name = choose.one_of(scope.writable), scope.name("compute")
+    parameter, argument = target.spelled("a"), integer(scope, choose, 1)
+    opening = f"__device__ {target.type.name} {name}({target.type.name} a)"
+    with scope.function(opening, [parameter]) as body:
+        body.writable.append(parameter)
+        choose.one_of([loop, strided_loop, branch])(body, choose, depth)
+        body.emit("return a;")
+    for operator in ("=", "^="):
+        scope.emit(f"if {condition(scope, choose, 1)} {target} {operator} {name}({argument});")
+
+
 def switch(scope, choose, depth):
     with scope.block(f"switch ({integer(scope, choose, 1)} & 3)") as cases:
         for label in choose.one_of([("case 0", "default"), ("case 2", "default", "case 1"),
@@ -85,7 +100,8 @@ def switch(scope, choose, depth):
 
 @part
 def statement(scope, choose, depth):
-    forms = [assign, branch, assign, loop, switch, update_by_call, strided_loop]
+    forms = [assign, branch, assign, loop, switch, update_by_call, strided_loop,
+             assign_by_two_calls]
     choose.one_of(forms if depth > 0 else [assign])(scope, choose, depth - 1)
 
 

@@ -50,6 +50,20 @@ __device__ inline void sync_lanes(unsigned /*iteration*/, unsigned mask)
   __syncwarp(mask);
 }
 
+// A macro, since all the kernels that break a barrier's count in one function would share one warning.
+// NOLINTNEXTLINE(readability-identifier-naming)
+#define meet(iteration, count, waits)                                                                                  \
+  if (waits)                                                                                                           \
+    asm volatile("bar.sync 1, %0;" : : "r"(count));                                                                    \
+  else                                                                                                                 \
+    asm volatile("bar.arrive 1, %0;" : : "r"(count))
+
+__device__ inline void store(unsigned /*iteration*/, unsigned slot)
+{
+  __shared__ unsigned slots[64];
+  slots[slot] = (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) / 32;
+}
+
 static __device__ unsigned finished;
 
 __device__ inline void finish_kernel()

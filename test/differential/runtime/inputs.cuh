@@ -11,6 +11,8 @@ struct inputs
   const int* data;
   //! Only the last block is recorded.
   unsigned blocks;
+  //! For a block with a run-time extent.
+  unsigned width, rows;
 };
 
 #define SAME(value) (value)

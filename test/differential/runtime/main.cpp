@@ -30,6 +30,10 @@ constexpr run runs[]{
     {64, 64, 1, 128, -1},
 };
 
+//! The first of each is the extent that the linter puts in the place of a run-time one.
+constexpr unsigned widths[]{128, 32, 64, 48, 16, 96};
+constexpr unsigned rows[]{4, 2, 1, 3, 8};
+
 constexpr unsigned elected_lanes[]{0, 1, 5, 31};
 
 using thread_set = std::array<unsigned, 32>;
@@ -43,7 +47,8 @@ void print_hexadecimal(const thread_set& threads)
   std::printf(" ");
 }
 
-//! Prints "kernel run elected_lane operation threads named unnamed objects" for each execution of an operation.
+//! Prints "kernel run elected_lane operation threads named unnamed objects users" for each execution of an operation.
+//! `users` counts the pairs of a warp and an object.
 //! Where the objects are lane masks, `named` is their union and `unnamed` the threads that lack their own bit.
 void print_log(const std::vector<entry>& log, std::size_t kernel, std::size_t run, unsigned elected_lane)
 {
@@ -51,6 +56,7 @@ void print_log(const std::vector<entry>& log, std::size_t kernel, std::size_t ru
   {
     thread_set threads{}, named{}, unnamed{};
     std::set<unsigned> objects;
+    std::set<std::pair<unsigned, unsigned>> users;
   };
   std::map<std::pair<unsigned, unsigned>, execution> executions;
   for (const entry& event : log)
@@ -62,6 +68,7 @@ void print_log(const std::vector<entry>& log, std::size_t kernel, std::size_t ru
     same.named.at(warp) |= event.object;
     same.unnamed.at(warp) |= own & ~event.object;
     same.objects.insert(event.object);
+    same.users.emplace(warp, event.object);
   }
   for (const auto& [key, found] : executions)
   {
@@ -69,7 +76,7 @@ void print_log(const std::vector<entry>& log, std::size_t kernel, std::size_t ru
     print_hexadecimal(found.threads);
     print_hexadecimal(found.named);
     print_hexadecimal(found.unnamed);
-    std::printf("%zu\n", found.objects.size());
+    std::printf("%zu %zu\n", found.objects.size(), found.users.size());
   }
 }
 
@@ -83,7 +90,8 @@ int main()
       const run& next = runs[index];
       std::vector<int> data(next.filled, next.value);
       data.resize(1024);
-      const inputs in{next.n, next.m, data.data(), next.blocks};
+      const inputs in{
+          next.n, next.m, data.data(), next.blocks, widths[index % std::size(widths)], rows[index % std::size(rows)]};
       for (const unsigned lane : elected_lanes)
       {
         if (lane == 0 || current.varies_election)

@@ -8,8 +8,8 @@
 #include "recording.cuh"
 #include "registers.cuh"
 
-// Two operations, each in four loops of at most three trips, in 1024 threads.
-static __device__ entry entries[2 * 81 * 1024];
+// Two operations, each called twice in four loops of at most three trips, in 1024 threads.
+static __device__ entry entries[4 * 81 * 1024];
 static __device__ unsigned entry_count;
 static __device__ int input_data[1024];
 

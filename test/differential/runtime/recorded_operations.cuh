@@ -45,10 +45,22 @@ __device__ inline void sync_lanes(unsigned iteration, unsigned mask)
   record(7, iteration, mask);
 }
 
+//! A count is even, which leaves its lowest bit to mark a wait.
+__device__ inline void meet(unsigned /*iteration*/, unsigned count, bool waits)
+{
+  record(8, waits, count | waits);
+}
+
+//! Each warp stores its own number.
+__device__ inline void store(unsigned iteration, unsigned slot)
+{
+  record(9, iteration, slot);
+}
+
 //! Shows which threads have not exited.
 __device__ inline void finish_kernel()
 {
-  record(8, 0, 0);
+  record(10, 0, 0);
 }
 
 #endif // CUDA_WARP_TEST_RECORDED_OPERATIONS_CUH
