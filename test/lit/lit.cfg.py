@@ -44,6 +44,11 @@ substitute("%{sm100}", "--cuda-gpu-arch=sm_100a")
 # Fails on any warning that no CHECK line names. Quoted source lines start with a space.
 substitute("%{expect}", "FileCheck", "--implicit-check-not={{^[^ ].* (warning|error): }}")
 
+# These three hold each kernel without a warning to its stated verdict.
+substitute("%{coverage}", "not", "cuda-warp-lint", "--no-cache", "--coverage", "--config={}")
+substitute("%{nvcc}", "-std=c++17", "-arch=sm_100a", f"-I{here / 'Inputs'}", f"-I{root / 'include'}")
+substitute("%{verdicts}", "python3", here / "verdicts.py")
+
 # Keeps the project's own .clang-tidy away from the files that tests write.
 Path(config.test_exec_root).mkdir(parents=True, exist_ok=True)
 shutil.copy(here / ".clang-tidy", config.test_exec_root)

@@ -1,5 +1,9 @@
 // Barriers that their threads cannot complete, and those that they can.
 // RUN: %{tidy} %s -- %{cuda} %{sm100} -I%{root}/include | %{expect} %s
+// RUN: %{coverage} %s -- %{nvcc} | %{verdicts} %s
+// PROVED: arrives_twice copies_arrive one_per_warpgroup others_exit others_finish released_by_warps
+// PROVED: reused_after_a_block_barrier sides_add_up uniform_test warps_counted
+// UNDECIDED: arrives_in_a_loop groups_take_turns peers_arrive run_time_test unaligned_in_each_arm unseen_code_arrives
 #include "instructions.cuh"
 #include <cuda/barrier>
 #include <cuda/ptx>
@@ -35,7 +39,10 @@ __global__ void counted_in_warps(int *) { if (threadIdx.x < 128) SYNC(1, 4); }
 // CHECK: :[[@LINE+1]]:{{.*}} 'bar.arrive' counts 256 threads, {{.*}} add up to 128 {{.*}} [cuda-warp-barrier]
 __global__ void sides_disagree(int *) { if (threadIdx.x < 128) ARRIVE(1, 256); else SYNC(1, 128); }
 __global__ void sides_add_up(int *out) {
-  for (int i = 0; i < *out; ++i) if (threadIdx.x < 32) ARRIVE(1, 160); else if (threadIdx.x >= 128) SYNC(1, 160);
+  for (int i = 0; i < *out; ++i) {
+    if (threadIdx.x < 32) { ARRIVE(1, 160); SYNC(2, 160); }
+    else if (threadIdx.x >= 128) { SYNC(1, 160); ARRIVE(2, 160); }
+  }
 }
 __global__ void one_per_warpgroup(int *) { SYNC(1 + threadIdx.x / 128, 128); }
 __global__ void reused_after_a_block_barrier(int *) {
@@ -44,9 +51,12 @@ __global__ void reused_after_a_block_barrier(int *) {
   if (threadIdx.x >= 128) SYNC(1, 128);
 }
 __global__ void groups_take_turns(int *) {
-  __shared__ uint64_t turns[2];
-  await(turns + threadIdx.x / 128);
+  __shared__ uint64_t first_is_done;
+  if (threadIdx.x == 0) initialize(&first_is_done, 128);
+  __syncthreads();
+  if (threadIdx.x >= 128) await(&first_is_done);
   SYNC(1, 128);
+  if (threadIdx.x < 128) arrive(&first_is_done);
 }
 
 template <int Count, class Body> __device__ void with_barrier(Body body) {
@@ -65,11 +75,13 @@ __global__ void arrives_twice(int *) { with_barrier<2>([](uint64_t *b) { if (thr
 __global__ void arrives_in_a_loop(int *n) {
   with_barrier<4>([=](uint64_t *b) { for (int i = 0; i < *n; ++i) if (threadIdx.x == 0) arrive(b); });
 }
-__global__ void peers_arrive(int *) {
+__global__ void __cluster_dims__(2) peers_arrive(int *) {
   with_barrier<2>([](uint64_t *b) {
+    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;");
     if (threadIdx.x) return;
     arrive(b);
-    asm volatile("{ .reg .b32 r; mapa.shared::cluster.u32 r, %0, 1; mbarrier.arrive.shared::cluster.b64 _, [r]; }" ::"r"(shared_address(b)));
+    asm volatile("{ .reg .b32 r; mapa.shared::cluster.u32 r, %0, %1; mbarrier.arrive.shared::cluster.b64 _, [r]; }"
+                 ::"r"(shared_address(b)), "r"(blockIdx.x ^ 1));
   });
 }
 __global__ void copies_arrive(int *) {
@@ -94,29 +106,33 @@ __global__ void pipeline(int *tiles) {
   if (threadIdx.x < 2) { initialize(full + threadIdx.x, 1); initialize(empty + threadIdx.x, 4); }
   __syncthreads();
   for (int t = 0; t < *tiles; ++t) {
-    if (threadIdx.x == 0) { await(empty + t % 2, ~t / 2 & 1); arrive(full + t % 2); }
+    if (threadIdx.x == 0) { await(empty + t % 2, (t / 2 & 1) ^ 1); arrive(full + t % 2); }
     // CHECK: :[[@LINE+1]]:{{.*}} gets 128 arrivals per phase, but its count is 4 [cuda-warp-barrier]
     if (threadIdx.x >= 128) { await(full + t % 2, t / 2 & 1); arrive(empty + t % 2); }
   }
 }
 
-template <int Count> __global__ void released_by_warps(int *tiles) {
+template <int Count> __device__ void release_by_warps(int *tiles) {
   __shared__ uint64_t full[2], empty[2];
   if (threadIdx.x < 2) { initialize(full + threadIdx.x, 1); initialize(empty + threadIdx.x, Count); }
   __syncthreads();
   for (int t = 0; t < *tiles; ++t) {
-    if (threadIdx.x == 0) { await(empty + t % 2, ~t / 2 & 1); arrive(full + t % 2); }
+    if (threadIdx.x == 0) { await(empty + t % 2, (t / 2 & 1) ^ 1); arrive(full + t % 2); }
     // CHECK: :[[@LINE+1]]:{{.*}} gets 4 arrivals per phase, but its count is 128 [cuda-warp-barrier]
     if (threadIdx.x >= 128) { await(full + t % 2, t / 2 & 1); if (elected()) arrive(empty + t % 2); }
   }
 }
 
+__global__ void released_by_warps(int *tiles) { release_by_warps<4>(tiles); }
+__global__ void counted_in_threads(int *tiles) { release_by_warps<128>(tiles); }
+
 void launch(int *out) {
-  for (auto kernel : {reused_after_a_block_barrier, sides_disagree, released_by_warps<4>, released_by_warps<8>, released_by_warps<128>})
+  peers_arrive<<<2, 256>>>(out);
+  for (auto kernel : {reused_after_a_block_barrier, sides_disagree, released_by_warps, counted_in_threads})
     kernel<<<1, 256>>>(out);
   for (auto kernel : {some_threads, one_in_each_arm, others_spin, uneven_loop, others_exit, others_finish, uniform_test,
                       run_time_test, unaligned_in_each_arm, sides_too_small, sides_too_large, counted_in_warps, sides_add_up,
                       one_per_warpgroup, groups_take_turns, threads_arrive, warps_arrive, warps_counted, arrives_twice,
-                      arrives_in_a_loop, peers_arrive, copies_arrive, unseen_code_arrives, wrapped<256>, wrapped<8>, pipeline})
+                      arrives_in_a_loop, copies_arrive, unseen_code_arrives, wrapped<256>, wrapped<8>, pipeline})
     kernel<<<1, 256>>>(out);
 }

@@ -1,6 +1,9 @@
 // A block shape is found, whichever way it reaches the launch.
 // RUN: %{tidy} %s -- %{cuda} %{sm100} -I%{root}/include | %{expect} %s
 // RUN: %{tidy} %s -- %{cuda} %{sm100} -I%{root}/include -fgpu-rdc | %{expect} %s
+// RUN: %{coverage} %s -- %{nvcc} | %{verdicts} %s
+// PROVED: by_pointer_flat one_row_by_caller one_row_by_test
+// UNDECIDED: bounded never_launched overwritten run_time_width unknown_block
 #include "instructions.cuh"
 #include <cuda_warp/linear.cuh>
 #include <functional>

@@ -1,5 +1,9 @@
 // Member masks that do not match their callers, and those that do.
 // RUN: %{tidy} %s -- %{cuda} %{sm100} -I%{root}/include | %{expect} %s
+// RUN: %{coverage} %s -- %{nvcc} | %{verdicts} %s
+// PROVED: from_active_mask from_ballot from_known_ballot meet_in_both_arms others_exited
+// PROVED: short_warp_checks_its_source short_warp_result_unused short_warp_scan sub_warp tiles
+// UNDECIDED: any_size ladder_under_ballot row_per_warp
 #include "instructions.cuh"
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>

@@ -1,0 +1,24 @@
+"""Holds the kernels of a test that get no warning to the verdicts that the test states.
+
+Reads the output of `cuda-warp-lint --coverage`. The test names each such kernel on a line that
+starts with `// PROVED:` or `// UNDECIDED:`, since a check that gives up is silent too.
+"""
+
+import collections
+import re
+import sys
+from pathlib import Path
+
+SITE = re.compile(r": (proved|undecided|faulty|unreached): '.*' in '(\w+)', block ")
+STATED = re.compile(r"^// (PROVED|UNDECIDED): (.*)", re.MULTILINE)
+
+statuses = collections.defaultdict(set)
+for status, kernel in SITE.findall(sys.stdin.read()):
+    statuses[kernel].add(status)
+found = {kernel: "UNDECIDED" if "undecided" in seen else "PROVED"
+         for kernel, seen in statuses.items() if "faulty" not in seen}
+stated = {kernel: verdict for verdict, kernels in STATED.findall(Path(sys.argv[1]).read_text())
+          for kernel in kernels.split()}
+wrong = [f"{kernel}: stated {stated.get(kernel)}, found {found.get(kernel)}"
+         for kernel in sorted(stated.keys() | found.keys()) if stated.get(kernel) != found.get(kernel)]
+sys.exit("\n".join(wrong) if wrong else 0 if stated else "the test states no verdict")
