@@ -39,6 +39,7 @@ def share(bench: Bench) -> None:
 def scaling(bench: Bench) -> None:
     for name, generate, size in [("kernels", workloads.many_kernels, 20),
                                  ("launches", workloads.many_launches, 20),
+                                 ("fixes in a kernel", workloads.many_fixes, 40),
                                  ("call depth", workloads.deep_calls, 15)]:
         sources = [bench.write(f"scaled{count}.cu", generate(count)) for count in (10 * size, size)]
         bench.translate(*sources, *ARCH)

@@ -72,6 +72,11 @@ def many_launches(count: int) -> str:
     return reduction("sum") + f"void run_all(float *in, float *out) {{\n{launches}}}\n"
 
 
+def many_fixes(count: int) -> str:
+    guards = "".join(f"  if (threadIdx.x / 32 == 0 && n != {n}) alloc();\n" for n in range(count))
+    return f"{ALLOC}__global__ void k(int n) {{\n{guards}}}\nvoid run(int n) {{ k<<<1, dim3(32, 4)>>>(n); }}\n"
+
+
 def deep_calls(depth: int) -> str:
     """Many kernels, so that even the shallow case takes long enough to time."""
     text = ALLOC + "__device__ void level0(int warp) { if (warp == 0) alloc(); }\n"

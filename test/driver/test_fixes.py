@@ -34,6 +34,52 @@ def test_header_fix_suits_every_unit():
     assert "0 faulty, 0 undecided" in lint("-p", "build", status=0).summary
 
 
+# Right with a barrier for each row, and wrong with one for the block.
+PER_ROW = """#pragma once
+template <bool PerRow> __global__ void kernel() {
+  __shared__ unsigned long long barriers[4];
+  if (threadIdx.x == 0) // guard
+    asm volatile("mbarrier.init.b64 [%0], 1;" ::"l"(barriers + PerRow * threadIdx.y));
+}
+"""
+
+
+@pytest.mark.parametrize("chosen", [[], ["a.cu"]], ids=["both units", "the faulty unit alone"])
+def test_fix_that_harms_another_unit_is_withheld(chosen):
+    header = write("k.cuh", PER_ROW)
+    write("own.cuh", f"{ALLOC}static {KERNEL.replace('kernel', 'own')}")
+    write("a.cu", '#include "k.cuh"\n#include "own.cuh"\n' + launch("32, 4", "kernel<false>")
+          + launch("32, 4", "own", "more"))
+    write("b.cu", '#include "k.cuh"\n#include "own.cuh"\n' + launch("32, 4", "kernel<true>"))
+    database(["a.cu", "b.cu"])
+    assert "applied 1 fix to 1 file; withheld 1" in lint("-p", "build", "--fix", *chosen, status=1).err
+    assert header.read_text() == PER_ROW
+    assert lint("-p", "build", status=1).findings == marked("k.cuh")
+    assert "artifactChanges" not in lint("-p", "build", "--format=sarif", *chosen, status=1).out
+
+    database(["a.cu"])
+    assert "applied 1 fix" in lint("-p", "build", "--fix", status=1).err
+
+
+def test_fix_adds_no_include_that_a_bystander_lacks():
+    header = write("k.cuh", f"{ALLOC}static {KERNEL}")
+    write("a.cu", '#include "k.cuh"\n' + launch("32, 4"))
+    write("b.cu", '#include "k.cuh"\n' + launch("128"))
+    database([("a.cu", f"nvcc -arch=sm_100a {HELPERS}"), "b.cu"])
+    assert "applied 1 fix" in lint("-p", "build", "--fix", "a.cu", status=1).err
+    assert "#include" not in header.read_text()
+    compile_with_nvcc("b.cu")
+    assert "2 proved, 0 faulty, 0 undecided" in lint("-p", "build", status=0).summary
+
+
+def test_many_faults_of_one_kernel_are_all_fixed():
+    body = "".join(f"  if (threadIdx.x / 32 == 0 && blockIdx.x != {n}) alloc();\n" for n in range(40))
+    write("k.cu", f"{ALLOC}__global__ void kernel() {{\n{body}}}\n" + launch("32, 4"))
+    assert "applied 40 fixes" in lint("k.cu", "--fix", *ARCH, status=1).err
+    compile_with_nvcc("k.cu")
+    assert "40 proved, 0 faulty, 0 undecided" in lint("k.cu", *ARCH, status=0).summary
+
+
 SAVED_AS = {
     "crlf": ("k.cu", lambda text: text.replace("\n", "\r\n")),
     "bom": ("k.cu", lambda text: "\ufeff" + text),

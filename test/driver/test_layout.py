@@ -35,7 +35,7 @@ def test_a_core_folder_is_free_of_clang(name):
     core = {Path("analysis", folder) for folder in ("domain", "isa", "trace", "contracts")}
     assert folder_graph()[Path("analysis", name)] <= core
     for path in (ROOT / "analysis" / name).iterdir():
-        assert not re.search(r'"clang|clang::|namespace clang', path.read_text()), path
+        assert not [header for header in includes_of(path) if header.startswith("clang")], path
 
 
 def test_no_two_headers_define_one_type():

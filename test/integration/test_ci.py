@@ -18,6 +18,7 @@ from support import (
     commit_all,
     database,
     git,
+    launch,
     lint,
     run,
     write,
@@ -43,6 +44,32 @@ def test_only_changed_lines_fail(folder, before, after, status):
     write(path, after)
     printed = lint("--diff-base=main", path.name, *ARCH, status=status, cwd=path.parent).out
     assert ("warning:" in printed) == (status != 0)
+
+
+ENCLOSED = """__global__ void kernel(int tiles) {
+  const unsigned mask = MASK;
+  if (threadIdx.x < OUTER) {
+    if (threadIdx.x % 32 < INNER) {
+      for (int tile = blockIdx.x; tile < tiles; tile += gridDim.x)
+        __syncwarp(mask);
+    }
+  }
+  __syncthreads();
+}
+""" + launch("128")
+RIGHT = {"MASK": "0xffff", "OUTER": "64", "INNER": "16"}
+
+
+@pytest.mark.parametrize("change", [{"MASK": "0xffffff"}, {"OUTER": "40"}, {"INNER": "8"}], ids=str)
+def test_the_line_that_breaks_a_kernel_is_blamed(folder, change):
+    def source(values):
+        return re.sub("|".join(values), lambda name: values[name[0]], ENCLOSED)
+
+    write(folder / "k.cu", source(RIGHT))
+    commit_all()
+    assert "0 undecided" in lint("k.cu", *ARCH, status=0).summary
+    write(folder / "k.cu", source(RIGHT | change))
+    assert "[cuda-warp-mask]" in lint("--diff-base=main", "k.cu", *ARCH, status=1).out
 
 
 def test_a_branch_answers_for_its_own_changes(folder):
