@@ -1,6 +1,7 @@
 #include "analysis/Analyze.h"
 #include "analysis/Findings.h"
 #include "analysis/kernel/Coverage.h"
+#include "analysis/launch/DeclaredShapes.h"
 #include "analysis/launch/LaunchTable.h"
 #include "analysis/models/CudaModels.h"
 #include "analysis/source/UserCode.h"
@@ -14,7 +15,8 @@ class UnitAnalysis {
 public:
   UnitAnalysis(ASTContext &Context, const AnalysisOptions &Options,
                const ParseFacts &Facts)
-      : Known(Options), U{Context, Options, Facts, Known}, Findings(U) {}
+      : Known(Options), U{Context, Options, Facts, Known}, Findings(U),
+        Points(U) {}
 
   Report run() {
     LaunchTable Table = buildLaunchTable(U, Result);
@@ -63,7 +65,8 @@ private:
       llvm::erase_if(Violations, [&](const Violation *B) {
         return llvm::is_contained({FaultKind::BarrierCount,
                                    FaultKind::ArrivalCount,
-                                   FaultKind::DeclaredShapeDiffers},
+                                   FaultKind::DeclaredShapeDiffers,
+                                   FaultKind::StatedShapeDiffers},
                                   B->What.Kind) &&
                (B->Check != CheckKind::Linear || !L.Source.Given.X);
       });
@@ -80,6 +83,8 @@ private:
   void analyze(const Launch &L) {
     if (!U.Context.getLangOpts().CUDAIsDevice)
       return addGap(L, {GapKind::HostPass});
+    if (std::optional<Finding> Contradiction = contradictionIn(L))
+      Findings.add(std::move(*Contradiction));
     SmallVector<BlockShape, 3> Shapes = standInShapesOf(L);
     if (Shapes.empty())
       return listSites(L);
@@ -101,14 +106,21 @@ private:
         Violations.clear();
     }
     keepCommonFaults(L, ArrayRef(Shapes).drop_front(), Violations);
-    addCoverage(Result, L, Exam.real(), Violations);
     Findings.add(L, Exam, Violations);
+
+    std::vector<RaggedFault> Ragged = findRaggedFaults(L, Exam.real(), Points);
+    for (const RaggedFault &Fault : Ragged) {
+      Findings.add(L, Shapes[0], Fault);
+      Violations.push_back(&Fault.What);
+    }
+    addCoverage(Result, L, Exam.real(), Violations);
   }
 
   CudaModels Known;
   ParsedUnit U;
   Report Result;
   FindingSet Findings;
+  LaunchPoints Points;
   llvm::DenseSet<SourceLocation> GapPlaces;
 };
 

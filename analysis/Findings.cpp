@@ -7,6 +7,10 @@ namespace cuda_warp {
 
 FindingSet::Draft *FindingSet::findSame(const Finding &Found,
                                         SourceLocation Cause) {
+  // A fault of every input says more than one that needs a witness.
+  for (Draft *Old : ByCause.lookup(Cause))
+    Old->IsSuperseded = Old->What.Witness.has_value();
+  llvm::erase_if(ByCause[Cause], std::mem_fn(&Draft::IsSuperseded));
   // One guard is one fault, whatever stands under it, unless it is also wrong
   // for other threads in another way.
   for (Draft *Old : ByCause.lookup(Cause))
@@ -61,6 +65,27 @@ void FindingSet::add(const Launch &L, const Examination &Exam,
     }
 }
 
+void FindingSet::add(const Launch &L, BlockShape Shape,
+                     const RaggedFault &Ragged) {
+  Finding Found = describeViolation(Ragged.What, L, Shape);
+  SourceLocation Cause = Found.Guards[0].getBegin();
+  if (!ByCause[Cause].empty())
+    return;
+  Found.Witness = Ragged.Shown->input();
+  if (Ragged.LaunchLoc.isValid() && Ragged.LaunchLoc != L.Source.Loc)
+    Found.Source = {ShapeSource::Launch, Ragged.LaunchLoc, L.Source.Given};
+  OtherPlaces.addTo(Found, Ragged.What);
+  ByCause[Cause].push_back(
+      &Drafts.emplace_back(Draft{std::move(Found), Cause}));
+}
+
+void FindingSet::add(Finding Found) {
+  SourceLocation Cause = Found.Loc;
+  if (ByCause[Cause].empty())
+    ByCause[Cause].push_back(
+        &Drafts.emplace_back(Draft{std::move(Found), Cause}));
+}
+
 std::vector<Finding> FindingSet::finish() {
   std::vector<Verifier::Candidate *> Repairs;
   for (Draft &One : Drafts)
@@ -70,6 +95,8 @@ std::vector<Finding> FindingSet::finish() {
 
   std::vector<Finding> Findings;
   for (Draft &One : Drafts) {
+    if (One.IsSuperseded)
+      continue;
     if (One.What.Check != CheckKind::Linear &&
         llvm::any_of(ByCause[One.Cause], [](const Draft *Other) {
           return Other->What.Check == CheckKind::Linear;

@@ -5,6 +5,7 @@
 
 #include "analysis/fix/Verifier.h"
 #include "analysis/kernel/Causes.h"
+#include "analysis/witness/RaggedEdges.h"
 
 namespace cuda_warp {
 
@@ -16,6 +17,9 @@ public:
   /// fix has to hold there too.
   void add(const Launch &L, const Examination &Exam,
            llvm::ArrayRef<const Violation *> Violations);
+  void add(const Launch &L, BlockShape Shape, const RaggedFault &Ragged);
+  /// For a fault of a launch itself.
+  void add(Finding Found);
   /// Each with its fix if that has been proved.
   std::vector<Finding> finish();
 
@@ -25,6 +29,7 @@ private:
     /// The guard, or else the call, that is at fault.
     clang::SourceLocation Cause;
     Verifier::Candidate Repair{.IsRejected = true};
+    bool IsSuperseded = false;
   };
 
   Draft *findSame(const Finding &Found, clang::SourceLocation Cause);

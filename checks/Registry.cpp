@@ -15,6 +15,9 @@ static constexpr CheckInfo Checks[] = {
      "The lanes that run a warp intrinsic are not those of its mask."},
     {CheckKind::Barrier, "cuda-warp-barrier",
      "The threads that reach a barrier cannot complete it."},
+    {CheckKind::Bounds, "cuda-warp-bounds",
+     "A collective breaks at the ragged edge of the data, or a launch "
+     "contradicts its kernel's shape."},
     {CheckKind::Unanalyzed, "cuda-warp-unanalyzed",
      "A launched kernel could not be analysed."},
 };

@@ -8,7 +8,7 @@ using llvm::formatv;
 
 namespace cuda_warp {
 
-static constexpr size_t LongestQuote = 72;
+static constexpr size_t LongestQuote = 72, MostNumbers = 8;
 
 /// The guard's text on one line, or nothing when it is too long to quote.
 static std::string quoteOf(SourceRange Guard, const ASTContext &Context) {
@@ -154,11 +154,33 @@ static std::string warningFor(const Finding &Found, const ASTContext &Context) {
     return formatv("{0} of {1} store their values to one shared slot, because "
                    "threadIdx.x alone does not tell them apart",
                    counted(What.Offenders.warpCount(), "warp"), Block);
+  case FaultKind::StatedShapeDiffers:
+    return formatv("{0} states a block of {1} threads, but the launch has {2}",
+                   Operation, What.Declared.str(), Block);
+  case FaultKind::LaunchBoundsExceeded:
+    return formatv(
+        "the launch bounds of {0} allow {1}, so its launch with {2} fails",
+        Operation, counted(What.Expected, "thread"), Block);
   case FaultKind::DeclaredShapeDiffers:
     return formatv("{0} is declared for {1} threads, but runs in {2}",
                    Operation, What.Declared.str(), Block);
   }
   llvm_unreachable("every fault has its words");
+}
+
+/// Such as "with n = 100, in block 0".
+static std::string describe(const WitnessInput &Input) {
+  std::string Text;
+  for (const auto &[Name, Number] :
+       ArrayRef(Input.Numbers).take_front(MostNumbers))
+    Text +=
+        formatv("{0}{1} = {2}, ", Text.empty() ? "with " : "", Name, Number);
+  if (Input.Numbers.size() > MostNumbers)
+    Text += formatv("and {0} more, ", Input.Numbers.size() - MostNumbers);
+  auto [X, Y, Z] = Input.Block;
+  return Text + (Z   ? formatv("in block ({0}, {1}, {2})", X, Y, Z).str()
+                 : Y ? formatv("in block ({0}, {1})", X, Y).str()
+                     : formatv("in block {0}", X).str());
 }
 
 static StringRef relatedNoteFor(FaultKind Kind) {
@@ -172,6 +194,9 @@ static StringRef relatedNoteFor(FaultKind Kind) {
     return "the other threads wait here";
   case FaultKind::ArrivalCount:
     return "the count is set here";
+  case FaultKind::StatedShapeDiffers:
+  case FaultKind::LaunchBoundsExceeded:
+    return "the kernel states its block here";
   default:
     return "the barrier's other side is here";
   }
@@ -221,6 +246,10 @@ Message describe(const Finding &Found, const ASTContext &Context) {
                {},
                "use the block-linear index if that was meant; other code "
                "depends on this condition too"};
+  if (Found.Witness)
+    Text.Warning = formatv("{0}, {1}; keep all threads in, or state the "
+                           "precondition with an assert or a host test",
+                           describe(*Found.Witness), Text.Warning);
   for (SourceRange Guard : Found.Guards)
     if (Guard.getBegin() != Found.Loc)
       Text.Notes.push_back(
@@ -235,7 +264,8 @@ Message describe(const Finding &Found, const ASTContext &Context) {
   if (Found.Related.isValid())
     Text.Notes.push_back(
         {Found.Related, relatedNoteFor(Found.What.Kind).str()});
-  noteShape(Found, Text.Notes);
+  if (!Found.Path.empty())
+    noteShape(Found, Text.Notes);
   return Text;
 }
 

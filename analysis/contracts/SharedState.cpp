@@ -45,6 +45,10 @@ Verdict Judge::judgeSlots(const Event &E) {
 }
 
 Verdict Judge::judgeDeclaredBlock(const Event &E) {
+  if (const auto *Stated = E.as<StatedShape>())
+    return Verdict::broken({.Kind = FaultKind::StatedShapeDiffers,
+                            .Threads = Ways.picture(E.Active),
+                            .Declared = Stated->Shape});
   const PrimitiveCall &Call = *E.as<PrimitiveCall>();
   const BlockShape &Declared = Call.Declared, &Launched = Log.Shape;
   const ThreadSet &Everyone = Conds.everyone();

@@ -38,6 +38,8 @@ enum class FaultKind : uint8_t {
   SlotOverwritten,
   DeclaredShapeDiffers,
   PartialPrimitive,
+  StatedShapeDiffers,
+  LaunchBoundsExceeded,
 };
 
 /// How a contract is broken.

@@ -29,11 +29,11 @@ struct Definition {
     Less,
   } Kind = Unresolved;
   Arith Op = Arith::Add;
-  /// They differ only in a conversion. A load has only a width.
+  /// They differ only in a conversion.
   IntType Type, OperandType;
   llvm::ArrayRef<const Term *> Operands;
-  /// For a load: the expression that names the memory.
-  SourceRef At;
+  /// For an input: the parameter that holds it, or the function that gave it.
+  SourceRef Origin;
 };
 
 } // namespace cuda_warp

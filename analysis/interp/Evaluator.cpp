@@ -12,14 +12,16 @@ static constexpr uint64_t MaxDestroyedElements = 64;
 
 void Evaluator::run(const FunctionDecl *Root, ArrayRef<KnownArgument> Known,
                     ArrayRef<AlignedArgument> Aligned) {
-  StepLimit = M.U.Options.StepBudget;
+  StepLimit = std::min(M.U.Options.StepBudget, M.Setting.StepLimit);
+  for (const auto &[Name, Number] : M.Setting.Registers)
+    M.SpecialRegisters[Name] = M.V.constant(Number);
   const FunctionInfo &Info = M.U.Graph.infoOf(Root);
   IsInHostPass =
       Host && !Root->hasAttr<CUDAGlobalAttr>() &&
       (Root->hasAttr<CUDAHostAttr>() || !Root->hasAttr<CUDADeviceAttr>());
-  auto Uniform = [&](unsigned LowZeroBits = 0) {
-    Opaque *Input = M.T.opaque(M.T.wholeBlock(), Imprecision::RunTimeValue,
-                               {Definition::Input});
+  auto Uniform = [&](const Definition &Source, unsigned LowZeroBits = 0) {
+    Opaque *Input =
+        M.T.opaque(M.T.wholeBlock(), Imprecision::RunTimeValue, Source);
     Input->LowZeroBits = LowZeroBits;
     return Value(Input);
   };
@@ -28,11 +30,13 @@ void Evaluator::run(const FunctionDecl *Root, ArrayRef<KnownArgument> Known,
   for (auto [Index, Parameter] : llvm::enumerate(Info.Decl->parameters())) {
     QualType Type = Parameter->getType().getNonReferenceType();
     Value Address = allocate(Type, Parameter);
-    fill(Address, Type, Uniform());
+    fill(Address, Type,
+         Uniform({.Kind = Definition::Input,
+                  .Origin = static_cast<const ValueDecl *>(Parameter)}));
     for (const AlignedArgument &Bits : Aligned)
       if (Bits.Parameter == Index)
         M.Mem.store({Address, Bits.End - Bits.Begin, Bits.Begin},
-                    Uniform(Bits.LowZeroBits));
+                    Uniform({}, Bits.LowZeroBits));
     for (const KnownArgument &Bits : Known)
       if (Bits.Parameter == Index)
         M.Mem.store({Address, Bits.End - Bits.Begin, Bits.Begin},
@@ -46,7 +50,8 @@ void Evaluator::run(const FunctionDecl *Root, ArrayRef<KnownArgument> Known,
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Info.Decl);
       Method && Method->isImplicitObjectMemberFunction()) {
     QualType Class = Method->getFunctionObjectParameterType();
-    fill(This = allocate(Class), Class, Uniform());
+    // A member is no free input, since the class may keep it within rules.
+    fill(This = allocate(Class), Class, Uniform({}));
   }
   enter({Info, nullptr, This, Arguments, allocate(Root->getReturnType())});
 }

@@ -193,8 +193,10 @@ void Evaluator::executeLoop(const LoopParts &Loop) {
                      });
     bool IsKnown =
         IsCounted || M.Conds.isKnown(M.Conds.simplify(M.Active, Head));
-    if (!IsKnown || Count == MaxUnrolled || Changed.empty() ||
-        M.T.Steps - Start > (IsTelling ? TellingUnrollSteps : UnrollSteps)) {
+    unsigned Factor = IsTelling ? M.Setting.UnrollFactor : 1;
+    if (!IsKnown || Count >= MaxUnrolled * Factor || Changed.empty() ||
+        M.T.Steps - Start >
+            (IsTelling ? TellingUnrollSteps * Factor : UnrollSteps)) {
       if (IsKnown && passingNextTest(Loop) == Never) {
         jump(Loop.Loop);
         break;

@@ -45,6 +45,19 @@ void Machine::addGap(Gap Unseen) {
   Log.IsComplete = false;
 }
 
+Value Machine::loadInteger(const Place &From, bool IsConst) {
+  if (const Term *Number =
+          Setting.Globals ? Setting.Globals->load(*this, From) : nullptr)
+    return {Number, Origins(From.Address.From & FromThread)};
+  Value Loaded = Mem.load(From);
+  if (const auto *Data = dyn_cast<Opaque>(Loaded.T);
+      Data && !isa<Choice>(From.Address.T) && !baseOf(From.Address.T) &&
+      !From.Shift && Data->Why == Imprecision::Memory && (!Host || IsConst))
+    Loaded.T = T.opaque(Data->Classes, Data->Why,
+                        T.define(Definition::Loaded, From.Address.T));
+  return Loaded;
+}
+
 static void markRowDependence(const Guard *Guards) {
   for (const Guard *G = Guards; G && !G->GovernsRows; G = G->Outer)
     G->GovernsRows = true;

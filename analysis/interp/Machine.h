@@ -51,6 +51,15 @@ public:
   virtual size_t kernelsSeen() const = 0;
 };
 
+/// Global memory that a witness has put numbers in.
+class KnownMemory {
+public:
+  virtual ~KnownMemory() = default;
+  /// Null for data, which stays unknown.
+  virtual const Term *load(Machine &M, const Place &From) = 0;
+  virtual void noteStore(const Term *Address) = 0;
+};
+
 /// The conditions of one evaluation.
 struct Scenario {
   BlockShape Shape;
@@ -59,6 +68,13 @@ struct Scenario {
   IndexReading *Index = nullptr;
   /// Steps for a call that reaches no operation, before it is skipped.
   uint64_t CallAllowance = 600;
+  /// Holds if it is below the budget of the options.
+  uint64_t StepLimit = UINT64_MAX;
+  /// Multiplies the limits on unrolling a loop that synchronises.
+  unsigned UnrollFactor = 1;
+  /// The special registers that a witness fixes, such as "ctaid.x".
+  llvm::ArrayRef<std::pair<std::string, int64_t>> Registers;
+  KnownMemory *Globals = nullptr;
 };
 
 /// A call in progress.
@@ -141,6 +157,10 @@ public:
   /// Takes it that no thread is in \p Failing.
   void assumeNone(Cond Failing);
   void addGap(Gap Unseen);
+
+  /// Loads an integer or a pointer. \p IsConst says that it is not written
+  /// here.
+  Value loadInteger(const Place &From, bool IsConst);
 
   /// Notes that the active threads execute \p Op.
   void record(const Operation &Op, const CallPath *Site, const EventKind &What);

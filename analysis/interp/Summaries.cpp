@@ -2,6 +2,7 @@
 // have written become unknowns.
 
 #include "analysis/interp/Evaluator.h"
+#include "analysis/source/UserCode.h"
 
 using namespace clang;
 
@@ -13,6 +14,28 @@ static constexpr unsigned MaxReachedObjects = 64;
 static bool isDeclaredConst(const Object &Local) {
   return Local.Declaration &&
          Local.Declaration.as<ValueDecl>()->getType().isConstQualified();
+}
+
+/// How the result of host code without a body follows from its arguments, if
+/// more can be said than that it does.
+static std::optional<Definition> definitionOfUnseen(const Call &C) {
+  const FunctionDecl *Function = C.Callee.Decl;
+  QualType Result = Function->getReturnType();
+  // A library's status or handle says nothing of the size that it was given.
+  if (!isUserCode(Function) && Function->isExternC() &&
+      (Result->isEnumeralType() || Result->isPointerType()))
+    return Definition();
+  // `atoi(text)` can be anything, but `round_up(n)` and `tensor.size()` cannot.
+  for (auto [Parameter, Argument] :
+       llvm::zip(Function->parameters(), C.Arguments))
+    if (QualType Type = Parameter->getType();
+        !isa<Known>(Argument.T) &&
+        !(Type->isPointerType() && Type->getPointeeType()->isCharType()))
+      return std::nullopt;
+  if (C.This.T || !Result->isIntegerType() || Function->isVariadic())
+    return std::nullopt;
+  return Definition{.Kind = Definition::Input,
+                    .Origin = static_cast<const ValueDecl *>(Function)};
 }
 
 Evaluator::Reach Evaluator::reachOf(const Call &C, Imprecision Why) {
@@ -93,6 +116,11 @@ Value Evaluator::summarize(const Call &C, Imprecision Why,
     return IsArithmetic ? Result : M.V.perhapsUndefined(Result);
   };
   Value Result = Produce();
+  if (auto Source =
+          Host && !Callee.Body && (IsUnseen || Callee.Effects & Writes)
+              ? definitionOfUnseen(C)
+              : std::nullopt)
+    Result.T = M.T.opaque(M.T.wholeBlock(), M.T.whyUnknown(Result.T), *Source);
   Inputs = {Result};
   M.noteUse(Value(nullptr, IsUnseen ? Result.From : 0), C.At);
   if (Callee.Effects & CallsUnseenCode ||

@@ -188,10 +188,10 @@ Value Evaluator::load(const Place &From, QualType Type) {
     M.mark(Progress::Poll);
     return M.V.dependOn(unknown(Imprecision::Memory), From.Address);
   }
-  Value Loaded = M.Mem.load(From);
   std::optional<IntType> Integer = Types.integerType(Type);
   if (!Integer)
-    return Loaded;
+    return M.Mem.load(From);
+  Value Loaded = M.loadInteger(From, Type.isConstQualified());
   if (Type->isBooleanType() && isa<Opaque>(Loaded.T))
     return M.V.truthOf(Loaded);
   // The bits may have been stored with another sign, or into a bit-field.
@@ -206,6 +206,8 @@ void Evaluator::store(const Place &To, const Value &Content, const Expr *At) {
   if (M.Mem.store(To, Content) || Host)
     return;
   M.mark(Progress::Work);
+  if (M.Setting.Globals)
+    M.Setting.Globals->noteStore(To.Address.T);
   const Object *Base = baseOf(To.Address.T);
   bool IsShared = Base && Base->Kind == Object::Shared;
   if (IsShared && !M.Setting.Shape.isFlat() &&

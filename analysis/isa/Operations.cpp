@@ -80,6 +80,7 @@ constexpr std::pair<Synthetic, Operation> Synthetics[] = {
   {Synthetic::BlockReduce, {"bar.red", "", BlockBarrier, A::ReduceAtBarrier, {BarrierNumber}, "9.7.13.1"}},
   {Synthetic::TileSync, {"thread_block_tile::sync", "", WholeTiles, A::Collect, {}, "", MeetsApart}},
   {Synthetic::BlockPrimitive, {"block primitive", "", DeclaredBlock}},
+  {Synthetic::StatedShape, {"cuda_warp::block_shape", "", DeclaredBlock}},
   {Synthetic::SharedStore, {"shared store", "", OneValuePerSlot}},
   {Synthetic::Note, {}},
 };

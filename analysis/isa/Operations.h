@@ -101,6 +101,7 @@ enum class Synthetic : uint8_t {
   BlockReduce,
   TileSync,
   BlockPrimitive,
+  StatedShape,
   SharedStore,
   /// Stands for the events that have no contract of their own.
   Note,

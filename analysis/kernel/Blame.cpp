@@ -21,6 +21,8 @@ CheckKind ownerOf(Contract Rule, FaultKind Kind) {
   case Contract::Arrival:
     return CheckKind::Barrier;
   case Contract::DeclaredBlock:
+    if (Kind == FaultKind::StatedShapeDiffers)
+      return CheckKind::Bounds;
     return Kind == FaultKind::PartialPrimitive ? CheckKind::Participation
                                                : CheckKind::Linear;
   case Contract::OneValuePerSlot:
@@ -68,9 +70,8 @@ GuardList mainGuardAmong(const GuardList &Selecting, Terms &T) {
   return Main == Selecting.end() ? GuardList() : GuardList{*Main};
 }
 
-/// A bounds check against a
-/// run-time size is none of the author's ways to pick threads, so it only
-/// counts when nothing else does.
+/// A bounds check against a run-time size is none of the author's ways to pick
+/// threads, so it only counts when nothing else does.
 GuardList misreadGuardsOf(const Event &E) {
   GuardList Picking, Bounding;
   for (const Guard *G = E.Guards; G; G = G->Outer)

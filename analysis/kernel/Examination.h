@@ -17,6 +17,7 @@ public:
               llvm::ArrayRef<Replacement> Replacements = {});
 
   const Run &real() const { return *Real; }
+  Run &real() { return *Real; }
   /// Only there if a violation belongs to cuda-warp-linear.
   const Run &linear() const { return *Linear; }
   llvm::ArrayRef<Violation> violations() const { return Violations; }

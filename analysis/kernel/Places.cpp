@@ -76,6 +76,8 @@ SourceLocation SitePath::userLoc() const {
 
 std::string SitePath::nameOf(const Operation &Op) const {
   const CallPath *Last = Steps.back();
+  if (&Op == &operationOf(Synthetic::StatedShape))
+    return Op.Name.str();
   if (Op.Rule == Contract::DeclaredBlock)
     return (topNamespaceOf(Last->Callee) + "::" + displayName(Last->Callee))
         .str();

@@ -4,6 +4,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -40,6 +41,44 @@ std::vector<ShapeSource> declaredShapesOf(const FunctionDecl *Kernel,
                          Kernel->getLocation(),
                          {Shape.X, Shape.Y, Shape.Z}});
   return Sources;
+}
+
+std::optional<Finding> contradictionIn(const Launch &L) {
+  const LaunchShape &Given = L.Source.Given;
+  // A table of block sizes often has entries that are never picked.
+  if (L.Source.isDeclared() || !Given.isExact() || L.IsOneOfMany)
+    return std::nullopt;
+  const FunctionDecl *Kernel = L.Kernel->Decl;
+  const ASTContext &Context = Kernel->getASTContext();
+  BlockShape Shape{Given.X, Given.Y, Given.Z};
+  Finding Found{.Check = CheckKind::Bounds,
+                .Loc = L.Source.UserCall.isValid() ? L.Source.UserCall
+                                                   : L.Source.Loc,
+                .Operation = Kernel->getNameAsString(),
+                .What = {FaultKind::LaunchBoundsExceeded,
+                         ThreadSet::range(0, Shape.threads())},
+                .Shape = Shape,
+                .Source = L.Source};
+  if (Found.What.Expected = threadLimitOf(Kernel);
+      Found.What.Expected < Shape.threads()) {
+    Found.Related = Context.getSourceManager().getExpansionLoc(
+        Kernel->getAttr<CUDALaunchBoundsAttr>()->getLocation());
+    return Found;
+  }
+
+  Found.What.Kind = FaultKind::StatedShapeDiffers;
+  for (const ShapeSource &Stated : declaredShapesOf(Kernel, {})) {
+    // With `__block_size__`, a launch's second shape is not that of its block.
+    StringRef Macro =
+        Lexer::getSourceText(CharSourceRange::getTokenRange(Stated.Loc),
+                             Context.getSourceManager(), Context.getLangOpts());
+    if (Stated.Given == Given || !Stated.Given.isExact() ||
+        Macro != "CUDA_WARP_BLOCK_SHAPE")
+      return std::nullopt;
+    Found.What.Declared = {Stated.Given.X, Stated.Given.Y, Stated.Given.Z};
+    Found.Related = Stated.Loc;
+  }
+  return Found.Related.isValid() ? std::optional(Found) : std::nullopt;
 }
 
 ShapeSource sourceOf(const ExternalLaunch &Launch, const FunctionDecl *Kernel) {

@@ -3,6 +3,7 @@
 #ifndef CUDA_WARP_ANALYSIS_LAUNCH_DECLAREDSHAPES_H
 #define CUDA_WARP_ANALYSIS_LAUNCH_DECLAREDSHAPES_H
 
+#include "analysis/launch/Launch.h"
 #include "analysis/report/Options.h"
 #include "clang/AST/Decl.h"
 
@@ -15,6 +16,9 @@ std::vector<ShapeSource> declaredShapesOf(const clang::FunctionDecl *Kernel,
 /// Loads the launch's file, so that a note can point into it.
 ShapeSource sourceOf(const ExternalLaunch &Launch,
                      const clang::FunctionDecl *Kernel);
+
+/// A finding if the exact shape of \p L contradicts its kernel's attributes.
+std::optional<Finding> contradictionIn(const Launch &L);
 
 } // namespace cuda_warp
 

@@ -28,6 +28,8 @@ struct Launch {
   /// Whether the shape is only one value that a run-time extent can take, as in
   /// a case of `switch (threads)`.
   bool IsOneOfMany = false;
+  /// Whether no launch of the kernel is in sight, here or in another unit.
+  bool IsOnlyDeclared = false;
 };
 
 /// The shapes to judge a launch with: its own if that is exact, and otherwise a

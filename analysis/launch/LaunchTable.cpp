@@ -62,6 +62,8 @@ private:
 
   void add(Launch New) {
     std::vector<Launch> &Launches = Table[New.Kernel];
+    for (Launch &Old : Launches)
+      Old.IsOnlyDeclared &= New.IsOnlyDeclared;
     size_t Variants = 0;
     for (Launch &Old : Launches) {
       // A declared shape says more than a launch that shows only part of one.
@@ -84,7 +86,7 @@ private:
                               Decl->getLocation(),
                               Decl->isExternallyVisible()});
     for (const ShapeSource &Source : declaredShapesOf(Decl, U.Options))
-      add({&Kernel, Source});
+      add({.Kernel = &Kernel, .Source = Source, .IsOnlyDeclared = true});
     for (const ExternalLaunch &Other : U.Options.ExternalLaunches)
       if (Other.MangledName == mangledNameOf(Kernel))
         add({&Kernel, sourceOf(Other, Decl)});

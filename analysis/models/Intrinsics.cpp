@@ -25,6 +25,8 @@ enum class Form : uint8_t {
   /// The same, but each thread may get a result of its own.
   Service,
   Atomic,
+  /// Reads what its argument points to.
+  Load,
   Copy,
   Fill,
   /// Its argument is true.
@@ -66,9 +68,11 @@ public:
   Value evaluate(Machine &M, const Call &C,
                  CallEvaluator &Evaluator) const override {
     ArrayRef<Value> Arguments = C.Arguments;
+    auto ResultType = [&] {
+      return Layout(M.U.Context).integerType(cast<Expr>(C.At)->getType());
+    };
     auto AsResult = [&](const Value &Bits) {
-      std::optional<IntType> Type =
-          Layout(M.U.Context).integerType(cast<Expr>(C.At)->getType());
+      std::optional<IntType> Type = ResultType();
       return Type ? M.V.convert(Bits, *Type, *Type) : Bits;
     };
     if (Kind == Form::Register)
@@ -80,6 +84,11 @@ public:
       return AsResult(run(M, C, Evaluator));
     if (Kind == Form::Identity && !Arguments.empty())
       return Arguments[0];
+    if (std::optional<IntType> Type = Kind == Form::Load && !Arguments.empty()
+                                          ? ResultType()
+                                          : std::nullopt)
+      return AsResult(
+          M.loadInteger({Arguments[0], Type->Width}, /*IsConst=*/true));
     if (Kind == Form::Assumption && !Arguments.empty())
       M.assumeNone(M.Conds.without(M.Active, M.T.isNonZero(Arguments[0].T)));
     if ((Kind == Form::Copy || Kind == Form::Fill) && setBytes(M, C, Evaluator))
@@ -197,6 +206,7 @@ constexpr Row Rows[] = {
     {"__nvvm_get_smem_pointer", Form::Identity},
     {"__builtin_expect", Form::Identity},
     {"__builtin_assume_aligned", Form::Identity},
+    {"__nvvm_ldg_", Form::Load},
     {"__builtin_launder", Form::Identity},
     {"__builtin_addressof", Form::Identity},
     {"__builtin_memcpy", Form::Copy},

@@ -86,6 +86,26 @@ private:
   BlockShape Declared;
 };
 
+/// `cuda_warp::block_shape<X, Y, Z>::position()` takes the block to be that.
+class StaticPosition : public CallModel {
+public:
+  explicit StaticPosition(BlockShape Stated) : Stated(Stated) {
+    KeepsBody = true;
+    Does.Operations.set(Op.Index);
+  }
+
+  Value evaluate(Machine &M, const Call &C,
+                 CallEvaluator &Evaluator) const override {
+    if (Stated != M.Setting.Shape)
+      M.record(Op, M.siteAt(C.At), StatedShape{Stated});
+    return Evaluator.follow(C);
+  }
+
+private:
+  const Operation &Op = operationOf(Synthetic::StatedShape);
+  BlockShape Stated;
+};
+
 /// Cooperative groups make the warps of a wide tile wait for one another with
 /// atomics, in functions whose last argument is the number of warps.
 class TileSync : public CallModel {
@@ -119,6 +139,17 @@ modelOfLibraryFunction(const FunctionDecl *Function) {
     return modelOfComputation();
   if (std::optional<BlockShape> Declared = declaredBlockOf(Function))
     return std::make_unique<BlockPrimitive>(*Declared);
+  if (const auto *Class =
+          dyn_cast<ClassTemplateSpecializationDecl>(Function->getDeclContext());
+      Class && Library == "cuda_warp" && Class->getName() == "block_shape" &&
+      Name == "position" && Class->getTemplateArgs().size() == 3) {
+    auto Extent = [&](unsigned Axis) -> unsigned {
+      return Class->getTemplateArgs()[Axis].getAsIntegral().getLimitedValue(
+          MaxThreads);
+    };
+    return std::make_unique<StaticPosition>(
+        BlockShape{Extent(0), Extent(1), Extent(2)});
+  }
   if (Library == "cooperative_groups" &&
       (Name == "sync_warps" || Name == "sync_warps_last_releases"))
     return std::make_unique<TileSync>();

@@ -13,7 +13,14 @@
 
 namespace cuda_warp {
 
-enum class CheckKind { Linear, Participation, Mask, Barrier, Unanalyzed };
+enum class CheckKind {
+  Linear,
+  Participation,
+  Mask,
+  Barrier,
+  Bounds,
+  Unanalyzed
+};
 
 /// A block shape as far as the launch shows it. Zero is a run-time extent; all
 /// zero is a shape that is not known at all.
@@ -57,6 +64,13 @@ struct ShapeSource {
   bool isDeclared() const { return Kind == Annotation || Kind == Option; }
 };
 
+/// An allowed input, and a block, for which a finding holds.
+struct WitnessInput {
+  /// Arguments such as "n", then counts in memory such as "sizes[0]".
+  std::vector<std::pair<std::string, int64_t>> Numbers;
+  std::array<int64_t, 3> Block{};
+};
+
 struct Finding {
   CheckKind Check = CheckKind::Linear;
   /// The anchor: the guard where there is one, and in the user's code.
@@ -81,6 +95,8 @@ struct Finding {
   BlockShape Shape;
   ShapeSource Source;
   std::optional<Fix> Repair;
+  /// Absent if it holds for every input.
+  std::optional<WitnessInput> Witness;
 };
 
 /// An instruction, as reached through one chain of calls under one launch.

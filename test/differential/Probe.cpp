@@ -39,6 +39,13 @@ public:
                         {"nobody", F.What.Kind == FaultKind::NoThread},
                         {"threads", asHex(F.What.Threads)},
                         {"at_least", F.What.MoreMayArrive}};
+    if (F.Witness) {
+      json::Object Numbers;
+      for (const auto &[Name, Number] : F.Witness->Numbers)
+        Numbers[Name] = Number;
+      Fields["witness"] = json::Object{{"numbers", std::move(Numbers)},
+                                       {"block", F.Witness->Block[0]}};
+    }
     if (F.Repair) {
       json::Array Edits;
       for (const Edit &E : F.Repair->Edits) {

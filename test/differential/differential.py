@@ -13,7 +13,19 @@ from pathlib import Path
 
 from generator.choices import Choices, simpler
 from generator.kernels import write_kernel
-from judge import BAD_FIX, DEAD_CODE, FALSE_PROOF, FALSE_WARNING, MISS, UNANALYSED, WRONG_SET, apply_fix, judge
+from judge import (
+    BAD_FIX,
+    DEAD_CODE,
+    FALSE_PROOF,
+    FALSE_WARNING,
+    MISS,
+    RAGGED_MISS,
+    UNANALYSED,
+    WRONG_SET,
+    has_variant,
+    judge,
+    variant_of,
+)
 from programs import HERE, Executor, ToolError, lint
 
 BATCH = 125
@@ -62,15 +74,15 @@ def uses_helpers(number):
 
 def compare(executor, batch):
     kernels, verdicts = batch
-    fixed = [
-        [apply_fix(kernel, record["edits"]) for record in records if "edits" in record]
+    variants = [
+        [variant_of(kernel, record) for record in records if has_variant(record)]
         for kernel, records in zip(kernels, verdicts)
     ]
-    texts = list(dict.fromkeys(kernels + [text for texts in fixed for text in texts if text]))
+    texts = list(dict.fromkeys(kernels + [text for texts in variants for text in texts if text]))
     truths = dict(zip(texts, executor.execute(texts)))
     return [
         judge(kernel, records, truths[kernel], [truths.get(text) for text in texts])
-        for kernel, records, texts in zip(kernels, verdicts, fixed)
+        for kernel, records, texts in zip(kernels, verdicts, variants)
     ]
 
 
@@ -116,11 +128,14 @@ def report(names, outcomes, max_missed):
         f"{total[FALSE_PROOF]} false proofs in {total['proved']}, "
         f"{total[BAD_FIX]} bad fixes in {total['fixes']}, "
         f"{total[MISS]} misses in {total['faults']} input-independent faults, "
+        f"{total[RAGGED_MISS]} misses in {total['ragged faults']} ragged faults, {total['witnesses']} witnesses run, "
         f"{total['undecided']} undecided sites in {total['sites']}, "
         f"{total[DEAD_CODE]} warnings on dead code"
     )
     disagrees = any(total[kind] for kind in (FALSE_WARNING, WRONG_SET, FALSE_PROOF, BAD_FIX))
-    return int(disagrees or total[MISS] > max_missed * total["faults"])
+    misses_too_many = (total[MISS] > max_missed * total["faults"]
+                       or total[RAGGED_MISS] > max_missed * total["ragged faults"])
+    return int(disagrees or misses_too_many)
 
 
 def load_verdicts(path):

@@ -3,6 +3,7 @@
 import collections
 import functools
 import operator
+import re
 from typing import NamedTuple
 
 from contracts import OPERATIONS, STORE, describe
@@ -12,6 +13,7 @@ WRONG_SET = "wrong thread set"
 FALSE_PROOF = "false proof"
 BAD_FIX = "bad fix"
 MISS = "miss"
+RAGGED_MISS = "ragged miss"
 UNANALYSED = "unanalysed"
 DEAD_CODE = "warning on dead code"
 
@@ -42,6 +44,34 @@ def apply_fix(kernel, edits):
     for edit in sorted(edits, key=lambda edit: (edit["begin"], edit["end"]))[::-1]:
         kernel = kernel[: edit["begin"]] + edit["text"] + kernel[edit["end"]:]
     return kernel
+
+
+def variant_of(kernel, record):
+    """The kernel with a finding's fix applied, or with its launch held to the finding's witness."""
+    if "edits" in record:
+        return apply_fix(kernel, record["edits"])
+    settings = [f"in.blocks = {record['witness']['block'] + 1};"]
+    for name, number in record["witness"]["numbers"].items():
+        if name.startswith("data["):
+            settings.append(f"set_data(in, {name[5:-1]}, {number});")
+        elif name != "known":
+            settings.append(f"in.{name} = {number};")
+    return kernel.replace("  LAUNCH(", f"  {' '.join(settings)}\n  LAUNCH(")
+
+
+def has_variant(record):
+    return "edits" in record or "witness" in record
+
+
+def check_witness(name, finding, runs, kernel):
+    """`runs` are those of the kernel on the witness."""
+    size = finding["witness"]["numbers"].get("n")
+    if (stated := re.search(r"n is a multiple of (\d+)", kernel)) and size % int(stated[1]):
+        yield FALSE_WARNING, f"{name} is reported for n = {size}, which the program excludes"
+    elif not runs and "inputs: ragged" in kernel:
+        yield FALSE_WARNING, f"{name} is reported for n = {size}, where nobody runs it"
+    else:
+        yield from check_warning(name, finding, runs, kernel)
 
 
 def check_sites(name, sites, runs, kernel):
@@ -105,16 +135,20 @@ def check_fix(name, finding, before, after, kernel):
                 yield BAD_FIX, f"the fix for {name} breaks {other}"
 
 
-def judge(kernel, records, truth, truths_after_fixes):
-    """`truths_after_fixes` has an entry for each record with edits, in order."""
+def judge(kernel, records, truth, truths_of_variants):
+    """`truths_of_variants` has an entry for each record that has a variant, in order."""
     counts, problems = collections.Counter(kernels=1), []
     findings = [record for record in records if record["is"] == "finding"]
-    after_fixes = iter(truths_after_fixes)
+    variants = iter(truths_of_variants)
     for finding in findings:
         name = operation_of(finding)
-        after = next(after_fixes) if "edits" in finding else None
+        after = next(variants) if has_variant(finding) else None
         if name is None:
             problems.append((FALSE_WARNING, f"{finding['operation']} is correct by construction"))
+            continue
+        if "witness" in finding:
+            counts["witnesses"] += 1
+            problems += check_witness(name, finding, in_judged_shape(after[name], kernel), kernel)
             continue
         problems += check_warning(name, finding, in_judged_shape(truth[name], kernel), kernel)
         if "edits" in finding:
@@ -133,6 +167,12 @@ def judge(kernel, records, truth, truths_after_fixes):
         counts["proved"] += statuses == {"proved"}
         if not gaps:
             problems += check_sites(name, sites, truth[name], kernel)
+        if "inputs: ragged" in kernel:
+            if not all(meets_contract(run.executions) for run in truth[name]):
+                counts["ragged faults"] += 1
+                if not (findings and "faulty" in statuses):
+                    problems.append((RAGGED_MISS, f"{name} breaks its contract for some size"))
+            continue
         always_breaks = truth[name] and not any(meets_contract(r.executions) for r in truth[name])
         if always_breaks and "inputs: any" not in kernel and not has_open_shape(kernel):
             counts["faults"] += 1

@@ -4,7 +4,7 @@ import collections
 import unittest
 
 from contracts import Execution
-from judge import BAD_FIX, DEAD_CODE, FALSE_PROOF, FALSE_WARNING, MISS, WRONG_SET, apply_fix, judge
+from judge import BAD_FIX, DEAD_CODE, FALSE_PROOF, FALSE_WARNING, MISS, RAGGED_MISS, WRONG_SET, apply_fix, judge
 from programs import Run
 
 ALLOC = "tcgen05.alloc"
@@ -75,6 +75,22 @@ class JudgeTest(unittest.TestCase):
             for live, expected in ((1, set()), (0b11, {FALSE_PROOF, MISS})):
                 truth = executed(1, operation=operation, named=ONE_WARP, live=live)
                 self.assertEqual(problems([site("proved", 1, operation)], truth), expected)
+
+    def test_a_witness_must_break_the_contract_and_be_allowed(self):
+        def judged(size, threads):
+            records = [site("faulty", TWO_WARPS, exact=False),
+                       warning(TWO_WARPS, witness={"numbers": {"n": size}, "block": 0})]
+            outcome = judge("// inputs: ragged; n is a multiple of 4", records, executed(TWO_WARPS), [threads])
+            return {kind for kind, _ in outcome.problems}
+
+        self.assertEqual(judged(100, executed(TWO_WARPS)), set())
+        for size, threads in ((100, executed(ONE_WARP)), (100, executed()), (33, executed(TWO_WARPS))):
+            self.assertEqual(judged(size, threads), {FALSE_WARNING})
+
+    def test_a_fault_at_one_size_must_be_found(self):
+        records = [site("undecided", TWO_WARPS, exact=False)]
+        outcome = judge("// inputs: ragged", records, executed(ONE_WARP, TWO_WARPS), [])
+        self.assertEqual([kind for kind, _ in outcome.problems], [RAGGED_MISS])
 
     def test_edits_apply_at_their_original_offsets(self):
         self.assertEqual(apply_fix("x + x", [{**EDIT, "text": "long"}, {**EDIT, "begin": 4, "end": 5}]),

@@ -6,6 +6,7 @@ from .carriers import local
 from .choices import part
 from .expressions import LINEAR, across_lanes, condition, integer, thread_index
 from .guards import IDIOMS, conditions_for, guarded
+from .ragged import host_code, ragged_site
 from .scope import Scope
 from .statements import computation
 from .values import INT, UNSIGNED, Value, anything, cast
@@ -160,7 +161,7 @@ def site(scope, choose, operation, is_gated):
 def write_kernel(choose, always_cross_lane=False):
     """The text of a kernel and its launch, to be placed in a namespace of its own."""
     extents = block_shape(None, choose)
-    inputs = choose.one_of([*["none"] * 5, "gates", "gates", "any", "any", "shape"])
+    inputs = choose.one_of([*["none"] * 5, "gates", "gates", "any", "any", "shape", "ragged"])
     if inputs == "shape" and always_cross_lane:
         inputs = "none"
     elif inputs == "shape":
@@ -180,7 +181,9 @@ def write_kernel(choose, always_cross_lane=False):
         scope.readable.append(scope.readable[-1])
     computation(scope, choose)
 
-    if choose.chance(28):
+    if inputs == "ragged":
+        ragged_site(scope, choose)
+    elif choose.chance(28):
         # The block runs the site's destructors.
         with scope.block("") as inner:
             site(inner, choose, choose.one_of(WAITING), inputs == "gates")
@@ -198,6 +201,7 @@ def write_kernel(choose, always_cross_lane=False):
         *scope.lines,
         "}",
         "void launch(inputs in) {",
+        *(f"  {line}" for line in (host_code(scope, choose) if inputs == "ragged" else [])),
         f"  LAUNCH(kernel, dim3({', '.join(map(str, extents))}), in, {choose.one_of([0, 1, 32, -3])});",
         "}\n",
     ])

@@ -15,6 +15,9 @@ struct inputs
   unsigned width, rows;
 };
 
+//! Overwrites one element of `in.data`, wherever that lies.
+void set_data(inputs in, int index, int value);
+
 #define SAME(value) (value)
 
 #endif // CUDA_WARP_TEST_INPUTS_CUH

@@ -23,6 +23,11 @@ __device__ __noinline__ void record(unsigned operation, unsigned iteration, unsi
   }
 }
 
+void set_data(inputs /*in*/, int index, int value)
+{
+  require(cudaMemcpyToSymbol(input_data, &value, sizeof value, index * sizeof value));
+}
+
 std::vector<entry> execute(launcher launch, inputs in, unsigned /*elected_lane*/)
 {
   unsigned count = 0;

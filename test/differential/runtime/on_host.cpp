@@ -67,6 +67,11 @@ void run_block(kernel_function kernel, dim3 shape, inputs in, int known)
   }
 }
 
+void set_data(inputs in, int index, int value)
+{
+  const_cast<int*>(in.data)[index] = value;
+}
+
 std::vector<entry> execute(launcher launch, inputs in, unsigned elected_lane)
 {
   entries.clear();

@@ -42,9 +42,9 @@ __global__ void modes_differ(int *out) {
 
 __device__ void load_tensor(unsigned address) {
   unsigned value;
-  // CHECK: :[[@LINE+1]]:{{.*}} must give 'tcgen05.ld' the same address, but lanes 1-31 of warp 0 {{.*}} [cuda-warp-participation]
   asm volatile("tcgen05.ld.sync.aligned.32x32b.x1.b32 {%0}, [%1];" : "=r"(value) : "r"(address));
 }
+// CHECK: :[[@LINE+1]]:{{.*}} must give 'tcgen05.ld' the same address, but lanes 1-31 of warp 0 {{.*}} [cuda-warp-participation]
 __global__ void address_per_lane(int *base) { load_tensor(*base + (threadIdx.x << 16)); }
 __global__ void address_per_warp(int *base) { load_tensor(*base + (threadIdx.x / 32 * 32 << 16)); }
 

@@ -3,7 +3,7 @@
 // RUN: %{coverage} %s -- %{nvcc} | %{verdicts} %s
 // PROVED: after_warps_exit barrier_per_lane barrier_per_warp commit_sized_for_two freed_by_another_warp
 // PROVED: one_allocator_twice role_that_another_site_covers second_warpgroup
-// UNDECIDED: after_bounds_check right_for_one_width same_count_in_each_role
+// UNDECIDED: right_for_one_width same_count_in_each_role
 #include "instructions.cuh"
 
 // CHECK: :[[@LINE+1]]:{{.*}} 'threadIdx.x == 0' selects 1 thread of a 256x1x1 block, but 'tcgen05.alloc' must run on exactly one full warp [cuda-warp-participation]
@@ -60,6 +60,7 @@ __global__ void commit_sized_for_two() {
 // CHECK: :[[@LINE+1]]:{{.*}} 'ldmatrix' must run on whole warps [cuda-warp-participation]
 __global__ void after_lanes_exit() { __shared__ char rows[512]; if (threadIdx.x >= 240) return; load_matrix(rows); }
 __global__ void after_warps_exit() { __shared__ char rows[512]; if (threadIdx.x >= 224) return; load_matrix(rows); }
+// CHECK: :[[@LINE+1]]:{{.*}} with n = 100, in block 0, {{.*}} [cuda-warp-bounds]
 __global__ void after_bounds_check(int n) { __shared__ char rows[512]; if (threadIdx.x >= n) return; load_matrix(rows); }
 // CHECK: :[[@LINE+1]]:{{.*}} 48 threads in 2 warps of a 48x1x1 block get here, {{.*}} [cuda-warp-participation]
 __global__ void in_short_warp() { __shared__ char rows[512]; load_matrix(rows); }

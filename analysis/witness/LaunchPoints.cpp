@@ -1,0 +1,106 @@
+#include "analysis/witness/LaunchPoints.h"
+#include "analysis/launch/LaunchReader.h"
+#include "analysis/source/UserCode.h"
+#include "clang/AST/ASTLambda.h"
+
+using namespace clang;
+
+namespace cuda_warp {
+
+/// For each outermost caller, and for each call of its that launches nothing.
+static constexpr uint64_t HostSteps = 1'000'000, HostCallAllowance = 2'000;
+/// Further launches of one kernel are not tried.
+static constexpr size_t MaxPoints = 64;
+
+namespace {
+
+class PointReader : public HostObserver {
+public:
+  PointReader(Machine &M,
+              std::map<const Decl *, std::vector<LaunchPoint>> &Found)
+      : M(M), Found(Found) {}
+
+  /// A helper that checks its arguments is a test like any other.
+  bool follows(const FunctionInfo &Callee) override {
+    return Callee.Effects & Launches ||
+           (Callee.Effects & Asserts && isUserCode(Callee.Decl) &&
+            !Callee.Decl->param_empty());
+  }
+  size_t kernelsSeen() const override { return Found.size(); }
+
+  void launch(const LaunchCall &Call) override {
+    Choice::Arm Only{Always, Call.Kernel.T};
+    const auto *Options = dyn_cast<Choice>(Call.Kernel.T);
+    for (auto [When, Address] : Options ? Options->Arms : ArrayRef(Only))
+      if (const Object *Base = baseOf(Address);
+          Base && Base->Kind == Object::Function)
+        read(Call, cast<FunctionDecl>(Base->Declaration.as<ValueDecl>()), When);
+  }
+
+private:
+  void read(const LaunchCall &Call, const FunctionDecl *Kernel, Cond When) {
+    LaunchPoint Point{&M, M.Conds.both(M.Active, When), placeOfLaunch(M, Call)};
+    for (Cond Failing : M.Traps)
+      Point.Allowed = M.Conds.without(Point.Allowed, Failing);
+    std::vector<LaunchPoint> &Points = Found[Kernel->getCanonicalDecl()];
+    if (Point.Allowed == Never || Points.size() == MaxPoints)
+      return;
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      Point.Grid[Axis] = M.Mem.load({Call.Grid, 32, Axis * 32ULL}).T;
+      Point.Block[Axis] = M.Mem.load({Call.Block, 32, Axis * 32ULL}).T;
+    }
+    for (auto [Index, Parameter] : llvm::enumerate(Kernel->parameters())) {
+      Value Address = Call.ArgumentAt(Index);
+      Point.Arguments.push_back(
+          Address.T && !Parameter->getType()->isReferenceType()
+              ? M.Mem.contentsOf(
+                    {Address, Layout(M.U.Context).bitsOf(Parameter->getType())})
+              : Cells());
+    }
+    for (const Frame *In = M.Top; In; In = In->Caller)
+      Point.Callers.push_back(In->Function);
+    Points.push_back(std::move(Point));
+  }
+
+  Machine &M;
+  std::map<const Decl *, std::vector<LaunchPoint>> &Found;
+};
+
+} // namespace
+
+ArrayRef<LaunchPoint> LaunchPoints::of(const FunctionInfo &Kernel) {
+  // The evaluation may add to the functions.
+  for (size_t Next = 0; Next < U.Graph.functions().size(); ++Next) {
+    const FunctionInfo &Entry = U.Graph.functions()[Next];
+    // A lambda's captures are whatever its maker gave it.
+    if (!(Entry.Effects & Launches) || !Entry.Body || !Entry.Callers.empty() ||
+        isLambdaCallOperator(Entry.Decl) || !Evaluated.insert(&Entry).second)
+      continue;
+    Machine &M =
+        Hosts.emplace_back(U, Scenario{.CallAllowance = HostCallAllowance,
+                                       .StepLimit = HostSteps});
+    PointReader Reader(M, Found);
+    llvm::SaveAndRestore<HostObserver *> Observed(M.Host, &Reader);
+    Evaluator(M).run(Entry.Decl);
+  }
+  return Found[Kernel.Decl->getCanonicalDecl()];
+}
+
+LaunchPoint LaunchPoints::anywhere(const FunctionInfo &Kernel,
+                                   BlockShape Shape) {
+  Machine &M = Hosts.emplace_back(U, Scenario());
+  auto Unknown = [&](Definition::Form Kind) {
+    return M.T.opaque(M.T.wholeBlock(), Imprecision::RunTimeValue, {Kind});
+  };
+  LaunchPoint Point{.Host = &M,
+                    .Block = {M.T.constant(Shape.X), M.T.constant(Shape.Y),
+                              M.T.constant(Shape.Z)}};
+  Point.Grid.fill(Unknown(Definition::Unresolved));
+  for (const ParmVarDecl *Parameter : Kernel.Decl->parameters())
+    Point.Arguments.push_back(
+        {{0, Layout(U.Context).bitsOf(Parameter->getType()),
+          Unknown(Definition::Input)}});
+  return Point;
+}
+
+} // namespace cuda_warp
