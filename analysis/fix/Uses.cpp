@@ -49,7 +49,7 @@ void Uses::read(const FunctionDecl *Function) {
                [&](const Stmt *Part) { return Initialized[Part] = Copy; });
     const Decl *Named = namedBy(S);
     if (const VarDecl *Copy =
-            Named && isa<VarDecl>(Named) ? Initialized.lookup(S) : nullptr)
+            isa_and_present<VarDecl>(Named) ? Initialized.lookup(S) : nullptr)
       Copies[Named].push_back(Copy);
     else if (Named)
       UsedElsewhere.insert(Named);

@@ -68,8 +68,10 @@ public:
 
 private:
   bool take(StringRef Symbol) {
-    return Nodes <= MaxNodes && skipBlanks(Rest) &&
-           Rest.consume_front(Symbol) && ++Nodes;
+    bool IsTaken =
+        Nodes <= MaxNodes && skipBlanks(Rest) && Rest.consume_front(Symbol);
+    Nodes += IsTaken;
+    return IsTaken;
   }
 
   template <typename... Parts>

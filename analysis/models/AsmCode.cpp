@@ -60,17 +60,17 @@ void AsmCode::readFootprint() {
                                 : SharesRegisters;
   };
   for (auto [Statement, Row] : llvm::zip(Statements, Rows)) {
+    bool Closes = Statement.Kind == PtxStatement::CloseScope,
+         Declares = Statement.Kind == PtxStatement::Declaration;
     if (Statement.Kind == PtxStatement::OpenScope)
       Scopes.emplace_back();
-    else if (Statement.Kind == PtxStatement::CloseScope && Scopes.empty())
+    else if ((Closes || Declares) && Scopes.empty())
       Does.Effects |= SharesRegisters;
-    else if (Statement.Kind == PtxStatement::CloseScope)
+    else if (Closes)
       Scopes.pop_back();
-    else if (Statement.Kind == PtxStatement::Declaration && !Scopes.empty())
+    else if (Declares)
       llvm::append_range(Scopes.back(),
                          llvm::make_pointer_range(Statement.Declared));
-    else if (Statement.Kind == PtxStatement::Declaration)
-      Does.Effects |= SharesRegisters;
     if (Statement.Kind != PtxStatement::Instruction)
       continue;
 

@@ -60,7 +60,8 @@ void WitnessSearch::connectTests() {
 WitnessSearch::WitnessSearch(const LaunchPoint &Point,
                              ArrayRef<ArgumentPart> Parts, BlockShape Shape,
                              ArrayRef<int64_t> Hints)
-    : Point(Point), Parts(Parts), Shape(Shape), T(Point.Host->T) {
+    : Point(Point), Parts(Parts), Shape(Shape), T(Point.Host->T),
+      Random(Shape.threads()) {
   Dependencies Sizes(T);
   for (const ArgumentPart &Part : Parts) {
     Passed.push_back(
