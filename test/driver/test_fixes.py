@@ -52,13 +52,13 @@ def test_fix_that_harms_another_unit_is_withheld(chosen):
           + launch("32, 4", "own", "more"))
     write("b.cu", '#include "k.cuh"\n#include "own.cuh"\n' + launch("32, 4", "kernel<true>"))
     database(["a.cu", "b.cu"])
-    assert "applied 1 fix to 1 file; withheld 1" in lint("-p", "build", "--fix", *chosen, status=1).err
+    assert "applied 1 fix to 1 file; withheld 1" in lint("-p", "build", "--fix-notes", *chosen, status=1).err
     assert header.read_text() == PER_ROW
     assert lint("-p", "build", status=1).findings == marked("k.cuh")
     assert "artifactChanges" not in lint("-p", "build", "--format=sarif", *chosen, status=1).out
 
     database(["a.cu"])
-    assert "applied 1 fix" in lint("-p", "build", "--fix", status=1).err
+    assert "applied 1 fix" in lint("-p", "build", "--fix-notes", status=1).err
 
 
 def test_fix_adds_no_include_that_a_bystander_lacks():

@@ -18,7 +18,6 @@ from support import (
     commit_all,
     database,
     git,
-    launch,
     lint,
     run,
     write,
@@ -56,7 +55,8 @@ ENCLOSED = """__global__ void kernel(int tiles) {
   }
   __syncthreads();
 }
-""" + launch("128")
+void run(int tiles) { kernel<<<1, 128>>>(tiles); }
+"""
 RIGHT = {"MASK": "0xffff", "OUTER": "64", "INNER": "16"}
 
 
