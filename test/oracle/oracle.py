@@ -1,0 +1,113 @@
+"""Checks cuda-warp-deadlock against the execution of random pipelines."""
+
+import argparse
+import math
+import os
+import sys
+from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from cases import Case, ToolError, case_of, fingerprint, unit_of
+from comparison import Trial, compare_gpu, compare_linter, print_problem
+from gpu import Outcomes, load_outcomes, run_on_gpu
+from linter import lint
+from machine import ENDS, FAULTS
+from schedules import simulate
+
+BATCH = 50
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def natural(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number")
+    return int(text)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--seed", type=natural, default=1)
+    add("--count", type=natural, default=400, help="how many kernels to generate")
+    add("--schedules", type=natural, default=40, help="how many schedules to simulate for each kernel")
+    add("--lint", type=Path, default=ROOT / "build/bin/cuda-warp-lint", metavar="PATH", help="the linter to test")
+    add("--show", type=natural, metavar="INDEX", help="print this kernel of the seed, and what becomes of it")
+    add("--gpu", action="store_true", help="execute on an sm_90 GPU too")
+    add("--gpu-seconds", type=natural, default=math.inf, metavar="N", help="leave out the kernels that remain by then")
+    add("--save-outcomes", type=Path, metavar="FILE", help="with --gpu: keep the outcomes, and leave linting for later")
+    add("--load-outcomes", type=Path, metavar="FILE", help="take the seed, the count and a GPU's outcomes from a file")
+    options = parser.parse_args()
+    if options.count == 0 or options.schedules == 0:
+        parser.error("--count and --schedules must be at least 1")
+    if options.save_outcomes and not options.gpu:
+        parser.error("--save-outcomes needs --gpu")
+    if options.load_outcomes and options.gpu:
+        parser.error("--load-outcomes takes the place of --gpu")
+    return options
+
+
+def trial_of(options: argparse.Namespace, index: int) -> Trial:
+    case = case_of(options.seed, index)
+    return Trial(case, simulate(case.kernel, options.schedules))
+
+
+def show(trial: Trial) -> None:
+    print(f"// {trial.case.kernel.mutation or 'not mutated'}: {' or '.join(sorted(trial.simulated))}")
+    for line in trial.case.difference():
+        print(f"// {line}")
+    print(unit_of([trial.case])[0], end="")
+
+
+def gpu_outcomes(options: argparse.Namespace, trials: list[Trial]) -> Outcomes:
+    may_fault = {trial.case.index for trial in trials if FAULTS in trial.simulated}
+    outcomes = run_on_gpu(options.seed, [trial.case for trial in trials], may_fault, options.gpu_seconds)
+    if options.save_outcomes:
+        outcomes.save(options.save_outcomes)
+    return outcomes
+
+
+def add_verdicts(linter: Path, trials: list[Trial], pool: Executor) -> None:
+    cases: list[Case] = [trial.case for trial in trials]
+    batches = [cases[first : first + BATCH] for first in range(0, len(cases), BATCH)]
+    verdicts = (verdict for batch in pool.map(partial(lint, linter), batches) for verdict in batch)
+    for trial, verdict in zip(trials, verdicts):
+        trial.verdict = verdict
+
+
+def main(options: argparse.Namespace, pool: Executor) -> int:
+    outcomes = load_outcomes(options.load_outcomes) if options.load_outcomes else None
+    if outcomes:
+        options.seed, options.count = outcomes.seed, len(outcomes.results)
+    if options.show is not None:
+        show(trial_of(options, options.show))
+        return 0
+
+    trials = list(pool.map(partial(trial_of, options), range(options.count), chunksize=10))
+    for trial in trials:
+        if not trial.case.kernel.mutation and trial.simulated != {ENDS}:
+            print_problem(options.seed, trial, "does not always end")
+            raise ToolError("the generator or the simulator is wrong")
+    if options.gpu:
+        outcomes = gpu_outcomes(options, trials)
+    passed = True
+    if outcomes:
+        if outcomes.fingerprints != [fingerprint(trial.case) for trial in trials]:
+            raise ToolError(f"{options.load_outcomes} is about other kernels: the generator has changed")
+        for trial, result in zip(trials, outcomes.results):
+            trial.on_gpu = result
+        passed = compare_gpu(options.seed, trials, outcomes.device)
+    if not options.save_outcomes:
+        add_verdicts(options.lint, trials, pool)
+        passed &= compare_linter(options.seed, trials)
+    return int(not passed)
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as processes:
+        try:
+            sys.exit(main(parse_options(), processes))
+        except (ToolError, OSError) as error:
+            processes.shutdown(cancel_futures=True)
+            print(f"oracle: {error}", file=sys.stderr)
+            sys.exit(2)
