@@ -1,8 +1,10 @@
-// Groups know their place, synchronise apart from each other, and dispatch on constants.
+// Groups know their place, synchronise apart from each other, elect one thread, and dispatch on constants.
 
 #include "expected_groups.h"
 #include "harness.cuh"
+#include <algorithm>
 #include <cuda_warp/dispatch.cuh>
+#include <cuda_warp/elect.cuh>
 
 namespace
 {
@@ -13,7 +15,7 @@ using cuda_warp::sized_groups;
 
 struct record
 {
-  bool valid, root;
+  bool valid, root, elected, elected_again;
   unsigned count, rank, units, unit_rank, threads, thread_rank, lane_mask;
   unsigned stale_reads, calls, static_rank, static_units;
   bool took_first_role;
@@ -54,6 +56,7 @@ __global__ void describe(record* records)
   own.count     = group.count();
   own.rank      = group.rank();
   own.lane_mask = group.lane_mask();
+  own.elected   = cuda_warp::elect_one(group);
   if (group.is_valid())
   {
     own.units       = group.unit_count();
@@ -62,6 +65,8 @@ __global__ void describe(record* records)
     own.thread_rank = group.thread_rank();
     own.stale_reads = count_stale_reads(group, mailboxes);
   }
+
+  own.elected_again = cuda_warp::elect_one(group);
 
   cuda_warp::dispatch(group, [&](auto rank, auto units) {
     static_assert(rank < Shape::max_warps && units >= 1);
@@ -98,6 +103,15 @@ void check(Shape shape)
     const std::vector<record> records        = buffer.read();
     const std::vector<expected_group> groups = expected_groups<Layout>(threads);
 
+    for (const expected_group& group : groups)
+    {
+      const auto first      = records.begin() + group.first_thread;
+      const auto is_elected = [](const record& own) {
+        return own.elected;
+      };
+      expect(std::count_if(first, first + group.threads, is_elected) == 1, name_of(Shape::extents()), "one is elected");
+    }
+
     unsigned rank = 0;
     for (unsigned id = 0; id < threads; ++id)
     {
@@ -107,6 +121,7 @@ void check(Shape shape)
       {
         ++rank;
       }
+      expect(own.elected == own.elected_again && (own.valid || !own.elected), where, "the election repeats");
       expect(own.count == groups.size(), where, "count");
       if (rank < groups.size())
       {

@@ -58,6 +58,17 @@ inline cudaDeviceProp require_gpu()
   return gpu;
 }
 
+//! Skips the test on any GPU but sm_<major>0, whose own instructions no other has.
+inline cudaDeviceProp require_gpu(int major)
+{
+  const cudaDeviceProp gpu = require_gpu();
+  if (gpu.major != major || gpu.minor != 0)
+  {
+    skip("needs an sm_" + std::to_string(major) + "0 GPU, and this is an " + gpu.name);
+  }
+  return gpu;
+}
+
 template <unsigned X, unsigned Y, unsigned Z>
 constexpr dim3 dims(cuda_warp::block_shape<X, Y, Z>)
 {

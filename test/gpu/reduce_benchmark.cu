@@ -1,7 +1,7 @@
 // Times cuda_warp::reduce against cub::BlockReduce over the same threads and the same items.
 
 #include "harness.cuh"
-#include <algorithm>
+#include "timing.cuh"
 #include <cub/block/block_reduce.cuh>
 #include <cuda_warp/reduce.cuh>
 
@@ -73,30 +73,6 @@ __global__ void __launch_bounds__(Threads, resident_threads / Threads)
   sum_tiles<Threads>(first, input, sums, work, [&](auto& items, bool /*is_repeat*/) {
     return cuda_warp::reduce(group, items, cuda::std::plus<>{}).value_or(T{});
   });
-}
-
-template <class Launch>
-float milliseconds_of(Launch launch)
-{
-  cudaEvent_t start{};
-  cudaEvent_t stop{};
-  float elapsed = 0;
-  require(cudaEventCreate(&start));
-  require(cudaEventCreate(&stop));
-  require(cudaEventRecord(start));
-  launch();
-  require(cudaEventRecord(stop));
-  require(cudaEventSynchronize(stop));
-  require(cudaEventElapsedTime(&elapsed, start, stop));
-  require(cudaEventDestroy(start));
-  require(cudaEventDestroy(stop));
-  return elapsed;
-}
-
-float median(std::vector<float> samples)
-{
-  std::sort(samples.begin(), samples.end());
-  return samples[samples.size() / 2];
 }
 
 template <class T, unsigned Threads>
