@@ -49,7 +49,7 @@ __device__ inline int own_part_of_b(int column) {
 // The fields that the matrix descriptors of wgmma and tcgen05 have in common, for a K-major
 // operand with the 128-byte swizzle, from depth `k` on (PTX ISA 9.1, 9.7.15.5.1.2 and 9.7.16.4.1).
 __device__ inline uint64_t matrix_descriptor(const bf16* first_row, int k) {
-  constexpr uint64_t leading_offset = 1, eight_rows = 8 * tile_k * sizeof(bf16) / 16, swizzle = 1;
+  constexpr uint64_t leading_offset = 1, eight_rows = sizeof(bf16) * tile_k * 8 / 16, swizzle = 1;
   const uint64_t start = (__cvta_generic_to_shared(first_row) & 0x3ffff) / 16;
   return (start | leading_offset << 16 | eight_rows << 32 | swizzle << 62) + k * sizeof(bf16) / 16;
 }

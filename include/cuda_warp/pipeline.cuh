@@ -81,17 +81,17 @@ public:
       : storage_(storage)
       , group_(group)
   {
-    const unsigned warps = cuda_warp::warp_count(Shape{});
-    assert(Producer::template fits<Layout>(warps) && Consumer::template fits<Layout>(warps)
+    const xyz block = Shape::extents();
+    assert(Producer::template fits<Layout>(warps_in(block)) && Consumer::template fits<Layout>(warps_in(block))
            && "the block has no such group");
     assert((Blocks == 1 || ::cuda::ptx::get_sreg_cluster_nctarank() == Blocks) && "the cluster has another size");
 
     // A tcgen05 producer arrives twice; see producer_commit().
-    const unsigned fillers = Producer::template arrivers<Layout>(warps) + (Producer::is_tcgen05 ? 1 : 0);
+    const unsigned fillers = Producer::template arrivers<Layout>(block) + (Producer::is_tcgen05 ? 1 : 0);
     for (unsigned stage = 0; stage < Stages; ++stage)
     {
       cuda_warp::init_by(0, &storage.full[stage], fillers);
-      cuda_warp::init_by(0, &storage.empty[stage], Blocks * Consumer::template arrivers<Layout>(warps));
+      cuda_warp::init_by(0, &storage.empty[stage], Blocks * Consumer::template arrivers<Layout>(block));
     }
     publish_barriers();
   }
@@ -140,7 +140,8 @@ public:
   {
     assert(is_acquired_ && "no stage is acquired");
     is_acquired_ = false;
-    if (gather<Producer, Consumer>())
+    Producer::template before_signal<Consumer>();
+    if (arrives_for<Producer>())
     {
       // A commit is not a release, so with tcgen05 this arrival is what publishes ordinary stores to the stage.
       ::cuda::ptx::mbarrier_arrive(&storage_.full[head_.stage]);
@@ -192,7 +193,8 @@ public:
     {
       Consumer::template await_reads<Pending>();
     }
-    if (gather<Consumer, Producer>())
+    Consumer::template before_signal<Producer>();
+    if (arrives_for<Consumer>())
     {
       signal_empty(&storage_.empty[tail_.stage]);
     }
@@ -233,16 +235,10 @@ private:
     return Side::is_elected ? group_.is_root() : cuda_warp::is_warp_leader(Shape{});
   }
 
-  // Orders the warp's accesses before the arrival, and says whether the caller is the one to arrive.
-  template <class Side, class Other>
-  [[nodiscard]] __device__ bool gather() const
+  template <class Side>
+  [[nodiscard]] __device__ bool arrives_for() const
   {
-    if constexpr (!Side::is_elected)
-    {
-      Side::template before_signal<Other>();
-      __syncwarp(Side::is_wgmma ? ~0u : cuda_warp::lane_mask(Shape{}));
-    }
-    return speaks_for<Side>();
+    return !Side::is_async || speaks_for<Side>();
   }
 
   [[nodiscard]] __device__ bool is_in_head(const void* buffer, unsigned bytes) const

@@ -5,7 +5,7 @@
 #define CUDA_WARP_PIPELINE_SIDES_CUH
 
 #include <cuda/ptx>
-#include <cuda_warp/linear.cuh>
+#include <cuda_warp/group_layout.cuh>
 
 namespace cuda_warp
 {
@@ -32,7 +32,7 @@ struct side
   static constexpr bool is_copy    = Means == means::copy;
   static constexpr bool is_wgmma   = Means == means::wgmma;
   static constexpr bool is_tcgen05 = Means == means::tcgen05;
-  //! One elected thread acts for the side. Otherwise every thread waits, and one of each warp arrives.
+  //! One elected thread acts for the side. Otherwise every thread waits.
   static constexpr bool is_elected = is_copy || is_tcgen05;
   //! It reaches shared memory through the async proxy.
   static constexpr bool is_async = is_elected || is_wgmma;
@@ -45,7 +45,7 @@ struct side
   template <class Layout>
   [[nodiscard]] CUDA_WARP_HOST_DEVICE static constexpr bool fits(unsigned block_warps)
   {
-    return ((Ranks < Layout::count(block_warps)) && ...);
+    return ((Ranks < Layout::count(block_warps)) && ...); // NOLINT(misc-redundant-expression)
   }
 
   template <class Layout>
@@ -55,11 +55,23 @@ struct side
     return ((Layout::first_warp(Ranks) % warps == 0 && Layout::size(Ranks, block_warps) % warps == 0) && ...);
   }
 
-  //! How many threads arrive for the side.
+  //! How many threads arrive for the side: the elected one, one of each warp for wgmma, or else all.
+  //! One a warp would do for ordinary accesses too, but racecheck would then report races.
   template <class Layout>
-  [[nodiscard]] CUDA_WARP_HOST_DEVICE static constexpr unsigned arrivers(unsigned block_warps)
+  [[nodiscard]] CUDA_WARP_HOST_DEVICE static constexpr unsigned arrivers([[maybe_unused]] xyz block)
   {
-    return is_elected ? 1 : (Layout::size(Ranks, block_warps) + ...);
+    if constexpr (is_elected)
+    {
+      return 1;
+    }
+    else if constexpr (is_wgmma)
+    {
+      return (Layout::size(Ranks, warps_in(block)) + ...);
+    }
+    else
+    {
+      return (threads_in_group<Layout>(Ranks, block) + ...);
+    }
   }
 
   //! Orders the caller's next accesses after the wait that it has just passed.
@@ -109,7 +121,7 @@ struct side
 template <unsigned... Ranks>
 using by_threads = detail::side<detail::means::threads, Ranks...>;
 
-//! The thread that `elect_one` picks in this group, with bulk or tensor copies.
+//! The root of this group, which `elect_one` picks, with bulk or tensor copies.
 template <unsigned Rank>
 using by_copy = detail::side<detail::means::copy, Rank>;
 
@@ -117,7 +129,7 @@ using by_copy = detail::side<detail::means::copy, Rank>;
 template <unsigned... Ranks>
 using by_wgmma = detail::side<detail::means::wgmma, Ranks...>;
 
-//! The thread that `elect_one` picks in this group, with `tcgen05.mma`, `.cp` or `.shift` (sm_100a, cta_group::1).
+//! The root of this group, which `elect_one` picks, with `tcgen05.mma`, `.cp` or `.shift` (sm_100a, cta_group::1).
 template <unsigned Rank>
 using by_tcgen05 = detail::side<detail::means::tcgen05, Rank>;
 

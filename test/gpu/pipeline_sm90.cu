@@ -104,10 +104,12 @@ __global__ void __cluster_dims__(Blocks, 1, 1) stream(const unsigned* in, messag
   const group team(groups);
 
   // A first pipeline, which leaves the barriers in other phases, to show that joined storage can be used again.
+  // It copies nothing, because racecheck loses track of a copy whose barrier is initialised again.
   pipeline earlier(storage, team);
   if (Producer::has(team.rank()))
   {
-    produce<Producer>(earlier, team, in, 0);
+    (void) earlier.producer_acquire();
+    earlier.producer_commit();
   }
   if (Consumer::has(team.rank()))
   {

@@ -2,6 +2,7 @@
 
 #include "expected_groups.h"
 #include "shapes.h"
+#include <cuda_warp/cursor.cuh>
 #include <gtest/gtest.h>
 
 namespace
@@ -106,5 +107,28 @@ TEST(Groups, UnequalSizesFillEveryBlockSize)
 TEST(Groups, TheWholeBlockIsOneGroup)
 {
   check_groups<whole_block>();
+}
+
+template <unsigned Stages>
+void check_cursor(unsigned first_lap)
+{
+  const cursor<Stages> start{0, first_lap};
+  cursor<Stages> place = start;
+  for (unsigned step = 0; step < 5 * Stages; ++step, place.advance())
+  {
+    EXPECT_EQ(place.stage, step % Stages);
+    EXPECT_EQ(place.lap, first_lap + step / Stages);
+    EXPECT_EQ(place.steps_from(start), step);
+  }
+}
+
+TEST(Cursor, GoesRoundTheRingEvenWhereTheLapOverflows)
+{
+  for (const unsigned first_lap : {0u, ~0u - 1})
+  {
+    check_cursor<1>(first_lap);
+    check_cursor<3>(first_lap);
+    check_cursor<4>(first_lap);
+  }
 }
 } // namespace

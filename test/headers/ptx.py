@@ -8,7 +8,9 @@ REGISTER = r"%\w+(?:\.[xyz])?"
 def kernels(ptx):
     """Maps each kernel's name to its labels and instructions."""
     found = {}
-    for name, body in re.findall(r"\.entry (\w+)\(.*?^\{(.*?)^\}", ptx, re.DOTALL | re.MULTILINE):
+    # Inline assembly can close a brace in the first column too, so a body ends at the next function.
+    entry = r"\.entry (\w+)\(.*?^\{(.*?)(?=\.entry |\.func |\Z)"
+    for name, body in re.findall(entry, ptx, re.DOTALL | re.MULTILINE):
         lines = (line.strip().replace(name, "") for line in re.sub(r"//.*", "", body).splitlines())
         found[name] = [line for line in lines if line.endswith((";", ":")) and line[0] != "."]
     return found
@@ -34,3 +36,15 @@ def thread_axes(lines, register):
         seen |= pending
         pending = set().union(*(sources.get(name, ()) for name in pending)) - seen
     return {name[-1] for name in seen if name.startswith("%tid.")}
+
+
+def constant(lines, register):
+    """The number that a register holds, if one mov defines it."""
+    moves = (re.match(rf"mov\.\w+\s+{register}, (\d+);", line) for line in lines)
+    return next((int(move[1]) for move in moves if move), None)
+
+
+def constants(lines, instruction, position):
+    """The constant at an operand's position, for each use of an instruction."""
+    uses = (line for line in lines if line.startswith(instruction))
+    return [constant(lines, re.findall(REGISTER, line)[position]) for line in uses]

@@ -1,6 +1,7 @@
 """What compilers make of the device library. Needs no GPU."""
 
 import ctypes
+import functools
 import os
 import re
 import shutil
@@ -14,6 +15,7 @@ import ptx
 
 HERE = Path(__file__).resolve().parent
 GPU = HERE.parent / "gpu"
+EXAMPLES = HERE.parents[1] / "examples"
 INCLUDE = HERE.parents[1] / "include"
 CUDA = Path(os.environ.get("CUDA_HOME") or Path(shutil.which("nvcc")).resolve().parents[1])
 CLANG = Path(os.environ.get("LLVM_BIN", "/usr/lib/llvm-22/bin")) / "clang++"
@@ -33,6 +35,15 @@ def run(*command):
 def nvcc(source, arch, *flags):
     strict = ["-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
     return run(CUDA / "bin/nvcc", f"-arch={arch}", *strict, *flags, source)
+
+
+@functools.cache
+def gemm_ptx(number, *flags):
+    return nvcc(EXAMPLES / f"gemm_sm{number}.cu", f"sm_{number}a", "-ptx", *flags).product.decode()
+
+
+def gemm_kernel(number):
+    return ptx.kernels(gemm_ptx(number, "-DNDEBUG"))["_Z4gemm7problem"]
 
 
 def clang(source, arch, *flags):
@@ -70,12 +81,21 @@ class CompileTest(unittest.TestCase):
             (nvcc, GPU / "census.cu", "sm_90", "-cubin"),
             (nvcc, GPU / "x_only_control.cu", "sm_90", "-cubin"),
             (nvcc, GPU / "tmem_sm100.cu", "sm_100a", "-cubin"),
+            (nvcc, GPU / "pipeline_sm90.cu", "sm_90a", "-cubin", "-DNDEBUG"),
+            (nvcc, GPU / "timeout_sm90.cu", "sm_90a", "-cubin"),
+            # ptxas would say here if the library made it serialise the wgmma instructions.
+            (nvcc, GPU / "gemm_sm90_benchmark.cu", "sm_90a", "-cubin", "-DNDEBUG"),
+            (nvcc, EXAMPLES / "gemm_sm100.cu", "sm_100a", "-cubin"),
             (nvcc, HERE / "tmem_control.cu", "sm_100a", "-cubin"),
         ])
 
     def test_clang_generates_code_for_every_header(self):
         names = ["reduce.cu", "groups.cu", "mbarrier.cu", "tmem_sm100.cu"]
-        self.assert_all_compile([(clang, GPU / name, "sm_100a", "-S", "-O0") for name in names])
+        sources = [*(GPU / name for name in names), EXAMPLES / "gemm_sm100.cu"]
+        self.assert_all_compile([
+            *((clang, source, "sm_100a", "-S", "-O0") for source in sources),
+            (clang, EXAMPLES / "gemm_sm90.cu", "sm_90a", "-S", "-O0"),
+        ])
 
     def test_each_header_stands_alone(self):
         self.assert_all_compile([
@@ -105,7 +125,7 @@ class CompileTest(unittest.TestCase):
     def test_tensor_memory_is_guarded_by_every_axis(self):
         for flags in ([], ["-DNDEBUG"]):
             kernels = self.kernels_of(GPU / "tmem_sm100.cu", "sm_100a", *flags)
-            self.assertEqual(len(kernels), 4)
+            self.assertEqual(len(kernels), 5)
             for lines in kernels.values():
                 for instruction in ("tcgen05.alloc", "tcgen05.dealloc", "tcgen05.relinquish"):
                     self.assertEqual(self.axes_guarding(lines, instruction), set("xyz"))
@@ -114,6 +134,48 @@ class CompileTest(unittest.TestCase):
         lines = self.kernels_of(HERE / "tmem_control.cu", "sm_100a")["_Z12x_only_guardv"]
         for instruction in ("tcgen05.alloc", "tcgen05.dealloc"):
             self.assertEqual(self.axes_guarding(lines, instruction), {"x"})
+
+    def test_counts_and_bytes_follow_from_the_types(self):
+        # Pairs of full and empty. A cluster has 2 blocks, and a tcgen05 producer arrives twice.
+        # A count of threads is no constant, since the last warp may be short.
+        for number, counts in ((90, [1, 2 * 8] * 4), (100, [1, 2] * 4 + [2, None] * 2)):
+            lines = gemm_kernel(number)
+            groups, *rings = ptx.constants(lines, "mbarrier.init", -1)
+            self.assertEqual((groups, rings), (None, counts))
+            announced = set(ptx.constants(lines, "mbarrier.expect_tx", -1))
+            self.assertEqual(announced, {128 * 64 * 2, 256 * 64 * 2})
+
+    def test_only_a_debug_build_can_time_out(self):
+        for word in ("%globaltimer", "vprintf", "trap;"):
+            self.assertIn(word, gemm_ptx(100))
+            for number in (90, 100):
+                self.assertNotIn(word, gemm_ptx(number, "-DNDEBUG"))
+        self.assertNotIn("%globaltimer", gemm_ptx(100, "-DCUDA_WARP_WAIT_TIMEOUT_MS=0"))
+
+    def test_tensor_memory_changes_hands_behind_its_fences(self):
+        words = " ".join(line.split()[0] for line in gemm_kernel(100) if not line.endswith(":"))
+        steps = " ".join(re.findall(r"tcgen05\.[\w:]+|mbarrier\.\w+|bar\.sync", words))
+        before, after = (f"tcgen05.fence::{when}_thread_sync" for when in ("before", "after"))
+        for sequence in (
+            f"mbarrier.try_wait {after} tcgen05.ld",
+            f"tcgen05.wait::ld tcgen05.wait::st {before} mbarrier.arrive",
+            f"mbarrier.try_wait {after} {'tcgen05.mma ' * 4}tcgen05.commit",
+            f"tcgen05.alloc {before} mbarrier.arrive mbarrier.try_wait {after}",
+            f"{before} mbarrier.arrive mbarrier.try_wait {after} tcgen05.dealloc",
+        ):
+            self.assertIn(sequence, steps)
+        # One for the groups and one for the ring that stays in the block; none for tensor memory.
+        self.assertEqual(steps.count("bar.sync"), 2)
+
+    def test_the_tcgen05_instruction_descriptor_decodes_as_the_tile(self):
+        (descriptor,) = set(ptx.constants(gemm_kernel(100), "tcgen05.mma", 3))
+        # PTX ISA 9.1, table 42, from bit 0: flags, D, -, A, B, flags, N / 8, -, M / 16, the rest.
+        fields = []
+        for width in (4, 2, 1, 3, 3, 4, 6, 1, 5, 3):
+            descriptor, field = divmod(descriptor, 1 << width)
+            fields.append(field)
+        f32 = bf16 = 1
+        self.assertEqual(fields, [0, f32, 0, bf16, bf16, 0, 256 // 8, 0, 128 // 16, 0])
 
     def test_misuse_does_not_compile(self):
         source = HERE / "misuse.cu"
