@@ -33,6 +33,11 @@ class Trial:
             return ONLY_FAULTS
         return NEVER if self.case.kernel.mutation else CORRECT
 
+    def is_disputed(self) -> bool:
+        """Whether the GPU or the linter claims an outcome that the simulator has not seen."""
+        warned = self.verdict is not None and self.verdict.has("deadlock")
+        return self.all_outcomes() != self.simulated or (warned and self.simulated == {ENDS})
+
     def all_outcomes(self) -> frozenset[str]:
         return self.simulated.union(self.on_gpu.split()[:1])
 

@@ -48,6 +48,8 @@ class Barrier:
     arrivals: int = 0
     bytes: int = 0
     phase: int = 0
+    # Another block brought too many arrivals, which only the owner's next use of the mbarrier shows.
+    broken: bool = False
     waiters: list[Agent] = field(default_factory=list)
 
 
@@ -95,6 +97,9 @@ class Machine:
 
     def complete(self, barrier: Barrier, arrivals: int = 0) -> None:
         barrier.phase, barrier.arrivals = barrier.phase + 1, arrivals
+        self.wake(barrier)
+
+    def wake(self, barrier: Barrier) -> None:
         for waiter in barrier.waiters:
             self.schedule(waiter)
         barrier.waiters.clear()
@@ -105,7 +110,7 @@ class Machine:
     def arrive(self, _: Agent, place: Place, arrivals: int, expected_bytes: int) -> None:
         """The lanes of a warp arrive in one step, which cannot reach into the next phase."""
         barrier = self.mbarriers[place]
-        if arrivals > barrier.arrivals:
+        if arrivals > barrier.arrivals or barrier.broken:
             raise FaultError
         barrier.arrivals -= arrivals
         barrier.bytes += expected_bytes
@@ -113,20 +118,35 @@ class Machine:
             self.complete(barrier, barrier.count)
 
     def arrive_from_afar(self, agent: Agent, place: Place, arrivals: int, expected_bytes: int) -> None:
-        if not self.live[place[0]] and place[0] != agent.rank:
+        barrier = self.mbarriers[place]
+        if place[0] == agent.rank:
+            self.arrive(agent, place, arrivals, expected_bytes)
+        elif not self.live[place[0]]:
             raise FaultError
-        self.arrive(agent, place, arrivals, expected_bytes)
+        elif arrivals > barrier.arrivals or barrier.broken:
+            barrier.broken = True
+            self.wake(barrier)
+        else:
+            self.arrive(agent, place, arrivals, expected_bytes)
 
-    def start_copy(self, agent: Agent, place: Place, size: int, _: int) -> None:
-        self.schedule(Agent(self.copies, agent.rank, [Event("arrive_from_afar", place, 0, -size)]))
+    def start_copy(self, agent: Agent, place: Place, size: int, multicast: int) -> None:
+        self.schedule(Agent(self.copies, agent.rank, [Event("end_copy", place, size, multicast)]))
 
-    def arrive_later(self, agent: Agent, place: Place, arrivals: int, increment: int) -> None:
-        self.mbarriers[place].arrivals += increment
-        copy = Agent(self.copies, agent.rank, [Event("arrive", place, arrivals)])
+    def end_copy(self, agent: Agent, place: Place, size: int, multicast: int) -> None:
+        if multicast and not self.live[agent.rank]:
+            raise FaultError
+        self.arrive_from_afar(agent, place, 0, -size)
+
+    def arrive_later(self, agent: Agent, place: Place, arrivals: int, pending_bytes: int) -> None:
+        """Without .noinc, each lane holds the phase open as a pending byte does, and makes no room for an arrival."""
+        self.mbarriers[place].bytes += pending_bytes
+        copy = Agent(self.copies, agent.rank, [Event("arrive", place, arrivals, -pending_bytes)])
         agent.last_copy_ends = self.schedule(copy, agent.last_copy_ends)
 
     def bar_wait(self, _: Agent, place: Place, parity: int, __: int) -> Barrier | None:
         barrier = self.mbarriers[place]
+        if barrier.broken:
+            raise FaultError
         return barrier if barrier.phase % 2 == parity else None
 
     def take_token(self, agent: Agent, place: Place, arrivals: int, _: int) -> None:
@@ -169,7 +189,7 @@ class Machine:
     def registers_dec(self, agent: Agent, _: Place, registers: int, __: int) -> None:
         pool = self.pools[agent.rank, agent.number % 4]
         pool.count, agent.registers = pool.count + agent.registers - registers, registers
-        self.complete(pool)
+        self.wake(pool)
 
     def registers_inc(self, agent: Agent, _: Place, registers: int, __: int) -> Barrier | None:
         pool = self.pools[agent.rank, agent.number % 4]

@@ -8,7 +8,7 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from cases import Case, ToolError, case_of, fingerprint, unit_of
+from cases import ToolError, case_of, fingerprint, unit_of
 from comparison import Trial, compare_gpu, compare_linter, print_problem
 from gpu import Outcomes, load_outcomes, run_on_gpu
 from linter import lint
@@ -16,6 +16,8 @@ from machine import ENDS, FAULTS
 from schedules import simulate
 
 BATCH = 50
+# A disputed kernel gets so many times the schedules.
+APPEAL = 25
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -52,6 +54,13 @@ def trial_of(options: argparse.Namespace, index: int) -> Trial:
     return Trial(case, simulate(case.kernel, options.schedules))
 
 
+def settle_disputes(options: argparse.Namespace, trials: list[Trial], pool: Executor) -> None:
+    disputed = [trial for trial in trials if trial.is_disputed()]
+    kernels = [trial.case.kernel for trial in disputed]
+    for trial, outcomes in zip(disputed, pool.map(partial(simulate, count=APPEAL * options.schedules), kernels)):
+        trial.simulated = outcomes
+
+
 def show(trial: Trial) -> None:
     print(f"// {trial.case.kernel.mutation or 'not mutated'}: {' or '.join(sorted(trial.simulated))}")
     for line in trial.case.difference():
@@ -68,7 +77,7 @@ def gpu_outcomes(options: argparse.Namespace, trials: list[Trial]) -> Outcomes:
 
 
 def add_verdicts(linter: Path, trials: list[Trial], pool: Executor) -> None:
-    cases: list[Case] = [trial.case for trial in trials]
+    cases = [trial.case for trial in trials]
     batches = [cases[first : first + BATCH] for first in range(0, len(cases), BATCH)]
     verdicts = (verdict for batch in pool.map(partial(lint, linter), batches) for verdict in batch)
     for trial, verdict in zip(trials, verdicts):
@@ -90,15 +99,17 @@ def main(options: argparse.Namespace, pool: Executor) -> int:
             raise ToolError("the generator or the simulator is wrong")
     if options.gpu:
         outcomes = gpu_outcomes(options, trials)
-    passed = True
     if outcomes:
         if outcomes.fingerprints != [fingerprint(trial.case) for trial in trials]:
             raise ToolError(f"{options.load_outcomes} is about other kernels: the generator has changed")
         for trial, result in zip(trials, outcomes.results):
             trial.on_gpu = result
-        passed = compare_gpu(options.seed, trials, outcomes.device)
     if not options.save_outcomes:
         add_verdicts(options.lint, trials, pool)
+    settle_disputes(options, trials, pool)
+
+    passed = compare_gpu(options.seed, trials, outcomes.device) if outcomes else True
+    if not options.save_outcomes:
         passed &= compare_linter(options.seed, trials)
     return int(not passed)
 

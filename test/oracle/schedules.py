@@ -22,6 +22,12 @@ def with_stalls(rng: random.Random, probability: float) -> Delay:
     return lambda _: uniform() * (STARVED if uniform() < probability else 1)
 
 
+def in_step(rng: random.Random, kernel: Kernel) -> Delay:
+    """All blocks keep the same time, as they tend to on a GPU."""
+    paces = [4 ** rng.random() for _ in range(kernel.warps)] * kernel.cluster_size + [50 ** rng.random()]
+    return paces.__getitem__
+
+
 def schedules(kernel: Kernel, rng: random.Random) -> Iterator[Delay]:
     """First the adversarial ones, and then random ones without end."""
     copies = kernel.cluster_size * kernel.warps
@@ -40,6 +46,7 @@ def schedules(kernel: Kernel, rng: random.Random) -> Iterator[Delay]:
     while True:
         yield at_paces(rng, [STARVED ** rng.random() for _ in agents])
         yield with_stalls(rng, rng.choice([0.02, 0.1, 0.3]))
+        yield in_step(rng, kernel)
 
 
 def simulate(kernel: Kernel, count: int) -> frozenset[str]:

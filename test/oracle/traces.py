@@ -89,9 +89,11 @@ class Walker:
                 return [Event("start_copy", place, first)]
             case "bulk_multicast":
                 peers = [peer for peer in range(self.cluster_size) if second >> peer & 1]
-                return [Event("start_copy", in_block(peer), first) for peer in peers]
-            case "async_arrive" | "async_arrive_noinc":
-                return [Event("arrive_later", place, threads, threads * (call.name == "async_arrive"))]
+                return [Event("start_copy", in_block(peer), first, True) for peer in peers]
+            case "async_arrive":
+                return [Event("arrive_later", place, 0, threads)]
+            case "async_arrive_noinc":
+                return [Event("arrive_later", place, threads, 0)]
             case "cluster_sync":
                 return [Event("cluster_arrive"), Event("cluster_wait")]
             case "__syncthreads":
