@@ -8,11 +8,11 @@ REGISTER = r"%\w+(?:\.[xyz])?"
 def kernels(ptx):
     """Maps each kernel's name to its labels and instructions."""
     found = {}
-    # Inline assembly can close a brace in the first column too, so a body ends at the next function.
+    # Inline assembly can close a brace in the first column too, so the next function ends a body.
     entry = r"\.entry (\w+)\(.*?^\{(.*?)(?=\.entry |\.func |\Z)"
     for name, body in re.findall(entry, ptx, re.DOTALL | re.MULTILINE):
         lines = (line.strip().replace(name, "") for line in re.sub(r"//.*", "", body).splitlines())
-        found[name] = [line for line in lines if line.endswith((";", ":")) and line[0] != "."]
+        found[name] = [line for line in lines if re.fullmatch(r"[^.].*(:|;|; \})", line)]
     return found
 
 

@@ -152,6 +152,14 @@ class CompileTest(unittest.TestCase):
                 self.assertNotIn(word, gemm_ptx(number, "-DNDEBUG"))
         self.assertNotIn("%globaltimer", gemm_ptx(100, "-DCUDA_WARP_WAIT_TIMEOUT_MS=0"))
 
+    def test_a_stage_is_released_only_after_the_wait_for_its_multiplies(self):
+        # On hardware an early release goes unseen, since the next copy takes longer than they do.
+        steps = re.findall(r"wgmma\.(?:commit|wait)_group[^;]*|mbarrier\.arrive\.shared::cluster",
+                           " ".join(gemm_kernel(90)))
+        commit, wait = (f"wgmma.{name}_group.sync.aligned" for name in ("commit", "wait"))
+        release = ["mbarrier.arrive.shared::cluster"] * 2
+        self.assertEqual(steps, [commit, commit, f"{wait} 1", *release, f"{wait} 0", *release])
+
     def test_tensor_memory_changes_hands_behind_its_fences(self):
         words = " ".join(line.split()[0] for line in gemm_kernel(100) if not line.endswith(":"))
         steps = " ".join(re.findall(r"tcgen05\.[\w:]+|mbarrier\.\w+|bar\.sync", words))
