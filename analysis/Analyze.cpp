@@ -4,7 +4,9 @@
 #include "analysis/launch/DeclaredShapes.h"
 #include "analysis/launch/LaunchTable.h"
 #include "analysis/models/CudaModels.h"
+#include "analysis/pipeline/OrderCheck.h"
 #include "analysis/source/UserCode.h"
+#include "clang/AST/Mangle.h"
 
 using namespace clang;
 
@@ -16,7 +18,7 @@ public:
   UnitAnalysis(ASTContext &Context, const AnalysisOptions &Options,
                const ParseFacts &Facts)
       : Known(Options), U{Context, Options, Facts, Known}, Findings(U),
-        Points(U) {}
+        Points(U), Order(U, Points) {}
 
   Report run() {
     LaunchTable Table = buildLaunchTable(U, Result);
@@ -43,12 +45,42 @@ private:
       Result.Gaps.push_back(std::move(Unseen));
   }
 
+  /// Whether \p Known already says why the run of \p Played hangs.
+  static bool explains(const Violation &Known, const OrderResult &Played) {
+    return Known.Check == CheckKind::Linear ||
+           (Known.What.Kind == FaultKind::ArrivalCount &&
+            Known.Related == Played.Init) ||
+           llvm::is_contained(Played.Involved, Known.Site);
+  }
+
+  /// Gives the sites that witnesses have checked.
+  llvm::DenseMap<const CallPath *, bool>
+  checkOrder(const Launch &L, Run &Walk, ArrayRef<const Violation *> Reported) {
+    std::optional<OrderResult> Played = Order.check(L, Walk);
+    if (!Played)
+      return llvm::DenseMap<const CallPath *, bool>();
+    Played->Record.MangledName =
+        ASTNameGenerator(U.Context).getName(L.Kernel->Decl);
+    Result.Orders.push_back(Played->Record);
+    if (Played->Found &&
+        llvm::none_of(Reported,
+                      [&](const Violation *Known) {
+                        return explains(*Known, *Played);
+                      }) &&
+        (!isUserCode(L.Kernel->Decl) ||
+         HangingKernels.insert(Played->Record.Loc).second))
+      Findings.add(std::move(*Played->Found));
+    if (Played->Record.Status != OrderStatus::Checked)
+      Played->Played.clear();
+    return std::move(Played->Played);
+  }
+
   /// Without a shape nothing is judged, but the sites still count as undecided.
   void listSites(const Launch &L) {
     if (!L.Kernel->mustRun() || !U.Context.getLangOpts().CUDAIsDevice)
       return;
     Run Probe(U, L, {.Shape = {threadLimitOf(L.Kernel->Decl), 1, 1}});
-    addCoverage(Result, L, Probe, {});
+    addCoverage(Result, L, Probe, {}, checkOrder(L, Probe, {}));
     if (L.Source.Loc.isValid() && !Probe.M.Gaps.empty())
       addGap(L, Probe.M.Gaps.front());
   }
@@ -113,7 +145,8 @@ private:
       Findings.add(L, Shapes[0], Fault);
       Violations.push_back(&Fault.What);
     }
-    addCoverage(Result, L, Exam.real(), Violations);
+    addCoverage(Result, L, Exam.real(), Violations,
+                checkOrder(L, Exam.real(), Violations));
   }
 
   CudaModels Known;
@@ -121,7 +154,10 @@ private:
   Report Result;
   FindingSet Findings;
   LaunchPoints Points;
+  OrderCheck Order;
   llvm::DenseSet<SourceLocation> GapPlaces;
+  /// One slip may stop each launch of a kernel at another wait.
+  llvm::DenseSet<SourceLocation> HangingKernels;
 };
 
 } // namespace

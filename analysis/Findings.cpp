@@ -9,7 +9,7 @@ FindingSet::Draft *FindingSet::findSame(const Finding &Found,
                                         SourceLocation Cause) {
   // A fault of every input says more than one that needs a witness.
   for (Draft *Old : ByCause.lookup(Cause))
-    Old->IsSuperseded = Old->What.Witness.has_value();
+    Old->IsSuperseded = Old->What.Witness && !Old->What.Hang;
   llvm::erase_if(ByCause[Cause], std::mem_fn(&Draft::IsSuperseded));
   // One guard is one fault, whatever stands under it, unless it is also wrong
   // for other threads in another way.

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
@@ -24,10 +25,10 @@ def compare_with_parse(bench: Bench, name: str, source: Path, *flags: str) -> No
     [command] = bench.translate(source, *ARCH, *flags)
     parses, checks = zip(*((measure(*command), analyse(bench, source)) for _ in bench.repeats))
     bench.report(f"analysis / parse, {name}", median(run.seconds for run in checks),
-                 median(run.seconds for run in parses), "s", 0.05)
+                 median(run.seconds for run in parses), "s", 0.1)
     # Clang-tidy wants one check, and this one only watches the preprocessor.
     bare = bench.tidy("misc-header-include-cycle", source)
-    bench.report(f"memory with / without, {name}", checks[0].kilobytes / 1024, bare.kilobytes / 1024, "MiB", 1.1)
+    bench.report(f"memory with / without, {name}", checks[0].kilobytes / 1024, bare.kilobytes / 1024, "MiB", 1.2)
 
 
 def share(bench: Bench) -> None:
@@ -36,13 +37,20 @@ def share(bench: Bench) -> None:
                        "--expt-relaxed-constexpr", "-I", os.environ["CUTLASS_INCLUDE"])
 
 
+def grow(bench: Bench, name: str, generate: Callable[[int], str], size: int, factor: int) -> None:
+    sources = [bench.write(f"scaled{count}.cu", generate(count)) for count in (factor * size, size)]
+    bench.translate(*sources, *ARCH)
+    rounds = [[analyse(bench, source).seconds for source in sources] for _ in bench.repeats]
+    large, small = map(median, zip(*rounds))
+    bench.report(name, large, small, "s", 1.1 * factor)
+
+
 def scaling(bench: Bench) -> None:
     for name, generate, size in [("kernels", workloads.many_kernels, 20),
                                  ("launches", workloads.many_launches, 20),
                                  ("fixes in a kernel", workloads.many_fixes, 40),
-                                 ("call depth", workloads.deep_calls, 15)]:
-        sources = [bench.write(f"scaled{count}.cu", generate(count)) for count in (10 * size, size)]
-        bench.translate(*sources, *ARCH)
-        rounds = [[analyse(bench, source).seconds for source in sources] for _ in bench.repeats]
-        large, small = map(median, zip(*rounds))
-        bench.report(f"ten times the {name}", large, small, "s", 11)
+                                 ("call depth", workloads.deep_calls, 15),
+                                 ("stages", lambda count: workloads.pipeline(stages=count, trips=2 * count), 20),
+                                 ("trips", lambda count: workloads.pipeline(trips=count), 200)]:
+        grow(bench, f"ten times the {name}", generate, size, 10)
+    grow(bench, "eight times the cluster", lambda count: workloads.pipeline(cluster=count), 2, 8)

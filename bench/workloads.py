@@ -88,6 +88,36 @@ def deep_calls(depth: int) -> str:
     return text
 
 
+def pipeline(stages: int = 4, trips: int = 200, cluster: int = 1) -> str:
+    """A ring between two warps of each block. The consumer releases a stage in the next block."""
+    return f"""
+__device__ void wait(unsigned barrier, int parity) {{
+  asm volatile("{{ .reg .pred p; L: mbarrier.try_wait.parity.shared.b64 p, [%0], %1; @!p bra L; }}"
+               ::"r"(barrier), "r"(parity));
+}}
+__device__ void arrive(unsigned barrier, int block) {{
+  asm volatile("{{ .reg .b32 a; mapa.shared::cluster.u32 a, %0, %1; mbarrier.arrive.shared::cluster.b64 _, [a]; }}"
+               ::"r"(barrier), "r"(block));
+}}
+__global__ void __cluster_dims__({cluster}) ring() {{
+  __shared__ unsigned long long barriers[2 * {stages}];
+  const unsigned full = __cvta_generic_to_shared(barriers), empty = full + 8 * {stages};
+  for (int index = threadIdx.x; index < 2 * {stages}; index += 64)
+    asm volatile("mbarrier.init.shared.b64 [%0], 32;" ::"r"(full + 8 * index));
+  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;");
+  for (int trip = 0; trip < {trips}; ++trip) {{
+    const int place = trip % {stages} * 8, lap = trip / {stages} % 2;
+    if (threadIdx.x < 32)
+      wait(empty + place, lap ^ 1), arrive(full + place, (blockIdx.x + {cluster} - 1) % {cluster});
+    else
+      wait(full + place, lap), arrive(empty + place, (blockIdx.x + 1) % {cluster});
+  }}
+  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;");
+}}
+void run() {{ ring<<<{cluster}, 64>>>(); }}
+"""
+
+
 STAGE = """\
   {
     const int index = STAGE * 128 + thread;

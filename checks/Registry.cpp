@@ -18,6 +18,8 @@ static constexpr CheckInfo Checks[] = {
     {CheckKind::Bounds, "cuda-warp-bounds",
      "A collective breaks at the ragged edge of the data, or a launch "
      "contradicts its kernel's shape."},
+    {CheckKind::Deadlock, "cuda-warp-deadlock",
+     "Threads wait at a barrier that can never complete."},
     {CheckKind::Unanalyzed, "cuda-warp-unanalyzed",
      "A launched kernel could not be analysed."},
 };

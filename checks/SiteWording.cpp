@@ -66,6 +66,8 @@ StringRef describe(SiteStatus Status) {
     return "undecided";
   case SiteStatus::Faulty:
     return "faulty";
+  case SiteStatus::Checked:
+    return "checked";
   }
   llvm_unreachable("every status has its word");
 }
@@ -153,6 +155,8 @@ std::string describe(const Site &Reached,
   Text += formatv(" It is reached by {0}{1} of the {2} block.",
                   IsExact ? "" : "at most ", describe(Reached.Threads),
                   Reached.Shape->str());
+  if (Reached.Status == SiteStatus::Checked)
+    return Text + " Checked on witnesses, not proved.";
   return Reached.Reason
              ? Text + " Undecided: " + AsCode(describe(*Reached.Reason)) + "."
              : Text;

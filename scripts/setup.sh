@@ -53,7 +53,7 @@ need_extension_tools() {
 # the programs apart from the headers, and Clang looks for both in one folder.
 need_conda_cuda() {
   need_conda cuda cuda-version=13.0 cuda-nvcc-impl cuda-cudart-dev cuda-cccl cuda-nvrtc-dev \
-    libcurand-dev
+    libcurand-dev cuda-driver-dev
   local home=$deps/cuda/toolkit
   [[ ! -e $home/include ]] || return 0
   mkdir -p "$home"

@@ -8,12 +8,21 @@
 
 namespace cuda_warp {
 
-enum class SiteStatus : uint8_t { Unreached, Proved, Undecided, Faulty };
+/// No judge says Checked: that is for a site which they leave undecided, and
+/// which keeps its contract in the runs of some witnesses.
+enum class SiteStatus : uint8_t {
+  Unreached,
+  Proved,
+  Undecided,
+  Faulty,
+  Checked
+};
 
 /// Where executions of one site differ, the most severe one counts.
 constexpr unsigned severityOf(SiteStatus Status) {
-  return Status == SiteStatus::Faulty      ? 3
-         : Status == SiteStatus::Undecided ? 2
+  return Status == SiteStatus::Faulty      ? 4
+         : Status == SiteStatus::Undecided ? 3
+         : Status == SiteStatus::Checked   ? 2
                                            : Status == SiteStatus::Proved;
 }
 

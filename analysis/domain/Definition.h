@@ -33,6 +33,7 @@ struct Definition {
   IntType Type, OperandType;
   llvm::ArrayRef<const Term *> Operands;
   /// For an input: the parameter that holds it, or the function that gave it.
+  /// In a concrete run also the call or loop that left it unresolved.
   SourceRef Origin;
 };
 

@@ -101,9 +101,13 @@ void Verifier::tryTogether(size_t Index, std::vector<Candidate *> Group,
         break;
       }
       const SiteVerdict &Now = Exam.real().Sites.find(Site)->second;
-      if (Now.Worst->as<SharedStore>())
+      if (const auto *Store = Now.Worst->as<SharedStore>()) {
+        // Slots that are not known to be equal are not known to differ either.
+        const Opaque *Unknown = Exam.real().M.T.split(Store->Slot.T).Symbol;
+        One->IsRejected |= Unknown && !Unknown->Classes->isConstant();
         One->Change.Text.IsCertain &=
             fitsInArray(*Now.Worst, Exam.real().M.Conds);
+      }
       if (Place(Own, Site) == One->Cures.front())
         One->Change.Text.ThreadsAfter = Now.Threads;
     }

@@ -105,6 +105,15 @@ bool CallGraph::isPure(const Expr *E) {
   return It->second;
 }
 
+unsigned CallGraph::effectsOf(const Stmt *Loop) {
+  auto [It, IsNew] = LoopEffects.try_emplace(Loop);
+  if (IsNew) {
+    FunctionInfo Own = footprintOf(Loop);
+    It->second = Own.Effects | (Own.OwnLaunches ? Launches : 0);
+  }
+  return It->second;
+}
+
 OperationSet CallGraph::operationsBehind(const FunctionDecl *Function,
                                          const Expr *Condition, bool Side) {
   const FunctionInfo &Whole = infoOf(Function);

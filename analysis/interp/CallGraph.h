@@ -44,6 +44,7 @@ public:
   void addInitializer(const clang::Expr *Init) { footprintOf(Init); }
   /// Whether evaluating \p E has no effect but its value.
   bool isPure(const clang::Expr *E);
+  unsigned effectsOf(const clang::Stmt *Loop);
   /// The operations that can run in \p Function if \p Condition is \p Side, and
   /// perhaps more.
   OperationSet operationsBehind(const clang::FunctionDecl *Function,
@@ -72,6 +73,7 @@ private:
   size_t Scanned = 0;
   llvm::DenseMap<const clang::FunctionDecl *, FunctionInfo *> Infos;
   llvm::DenseMap<const clang::Expr *, bool> Purity;
+  llvm::DenseMap<const clang::Stmt *, unsigned> LoopEffects;
   llvm::DenseSet<const clang::VarDecl *> WrittenGlobals;
   llvm::DenseSet<const FunctionInfo *> AddressTaken;
 };

@@ -3,6 +3,7 @@
 #include "analysis/interp/Evaluator.h"
 #include "analysis/source/Names.h"
 #include "clang/AST/ASTLambda.h"
+#include "llvm/ADT/ScopeExit.h"
 
 using namespace clang;
 
@@ -119,6 +120,9 @@ Value Evaluator::callMethodOrFunction(const CallExpr *E,
                                       const Value &ResultAddress) {
   if (Halted || M.Active == Never)
     return M.V.constant(0);
+  if (!Callee && Host && M.Setting.WantsNumbers &&
+      M.U.Known.callThroughPointer(M, E, Arguments))
+    return M.V.constant(0);
   if (!Callee) {
     if (!Host && M.U.Graph.hasIndirectOperations())
       M.addGap({GapKind::IndirectCall, E->getBeginLoc()});
@@ -150,6 +154,9 @@ Value Evaluator::invoke(const Call &C) {
   const FunctionInfo &Callee = C.Callee;
   if (Halted || M.Active == Never)
     return M.V.constant(0);
+  if (Host && M.Setting.WantsNumbers)
+    if (std::optional<Value> Result = callStandardLibrary(C))
+      return *Result;
   if (Host && Callee.Decl->isNoReturn()) {
     M.exit();
     return M.V.constant(0);
@@ -164,7 +171,16 @@ Value Evaluator::follow(const Call &C) {
   if (!Callee.Body || (IsInHostPass && !(Callee.Effects & Launches) &&
                        M.U.OnHost.rewrites(Callee.Decl)))
     return summarize(C, Imprecision::OpaqueCode);
-  bool MustRun = Host ? Host->follows(Callee) : Callee.mustRun();
+  if (Concrete && Concrete->follows(Callee.Decl)) {
+    llvm::SaveAndRestore Needed(IsInNeededCall, true);
+    return enter(C);
+  }
+  bool MustRun =
+      Host ? Host->follows(Callee)
+      : Concrete
+          ? Callee.Effects & (Orders | LacksCode | Exits | SharesRegisters) ||
+                Concrete->enters(Callee.Decl)
+          : Callee.mustRun();
   return MustRun ? enter(C) : callOptional(C);
 }
 
@@ -213,6 +229,8 @@ Value Evaluator::enter(const Call &C) {
   Own.EntryLoop = M.Loop;
   Own.Depth = Depth;
   llvm::SaveAndRestore<Frame *> Top(M.Top, &Own);
+  llvm::scope_exit EndLocals(
+      [this, Outer = LiveLocals.size()] { release(Outer); });
   for (auto [Parameter, Argument] :
        llvm::zip(Function->parameters(), C.Arguments)) {
     QualType Type = Parameter->getType();

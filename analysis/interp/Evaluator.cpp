@@ -41,6 +41,10 @@ void Evaluator::run(const FunctionDecl *Root, ArrayRef<KnownArgument> Known,
       if (Bits.Parameter == Index)
         M.Mem.store({Address, Bits.End - Bits.Begin, Bits.Begin},
                     M.V.constant(Bits.Number));
+    // Its address goes to asm, as a tensor map's does, but nothing writes it.
+    if (Concrete && Type.isConstQualified() && !hasMutableParts(Type))
+      baseOf(Address.T)->Kind = Object::Constant;
+
     bool IsByAddress =
         Parameter->getType()->isReferenceType() || Layout::isAggregate(Type);
     Arguments.push_back(
@@ -59,7 +63,10 @@ void Evaluator::run(const FunctionDecl *Root, ArrayRef<KnownArgument> Known,
 void Evaluator::runOut(const Stmt *At) {
   if (Halted)
     return;
-  if (M.Conds.isExhausted() || M.hasTooManySites()) {
+  if (M.IsStopped) {
+    Halted = true;
+    IsInOptionalCall = false;
+  } else if (M.Conds.isExhausted() || M.hasTooManySites()) {
     IsInOptionalCall = false;
     giveUp(M.hasTooManySites() ? GapKind::SiteBudget : GapKind::ConditionBudget,
            At);
@@ -79,8 +86,24 @@ void Evaluator::giveUp(GapKind Kind, const Stmt *At) {
                                               : SourceLocation()});
 }
 
-Value Evaluator::allocate(QualType Type, const ValueDecl *Decl) {
+Value Evaluator::allocateForGood(QualType Type, const ValueDecl *Decl) {
   return M.T.addressOf(M.Mem.create(Object::Local, Types.bitsOf(Type), Decl));
+}
+
+Value Evaluator::allocate(QualType Type, const ValueDecl *Decl) {
+  if (!Concrete)
+    return allocateForGood(Type, Decl);
+  if (DeadLocals.empty())
+    return LiveLocals.emplace_back(allocateForGood(Type, Decl));
+  Value Address = LiveLocals.emplace_back(DeadLocals.back());
+  DeadLocals.pop_back();
+  M.Mem.recycle(*baseOf(Address.T), Types.bitsOf(Type), Decl);
+  return Address;
+}
+
+void Evaluator::release(size_t Keep) {
+  for (; LiveLocals.size() > Keep; LiveLocals.pop_back())
+    DeadLocals.push_back(LiveLocals.back());
 }
 
 void Evaluator::addCleanup(std::vector<Cleanup> &To, const Value &Address,

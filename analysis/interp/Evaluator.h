@@ -51,7 +51,8 @@ class Widening;
 class Evaluator final : CallEvaluator {
 public:
   explicit Evaluator(Machine &M)
-      : M(M), Context(M.U.Context), Types(M.U.Context), Host(M.Host) {}
+      : M(M), Context(M.U.Context), Types(M.U.Context), Host(M.Host),
+        Concrete(M.Setting.Concrete) {}
 
   /// Parameters that \p Known leaves out are unknown, and alike in all threads.
   void run(const clang::FunctionDecl *Root,
@@ -120,7 +121,7 @@ private:
   public:
     Step(Evaluator &E, const Stmt *At) : E(E) {
       if (++E.Nesting > MaxNesting || ++E.M.T.Steps > E.StepLimit ||
-          E.M.Conds.isExhausted() || E.M.hasTooManySites())
+          E.M.Conds.isExhausted() || E.M.hasTooManySites() || E.M.IsStopped)
         E.runOut(At);
     }
     ~Step() { --E.Nesting; }
@@ -141,6 +142,10 @@ private:
   }
   Activation &frame() { return *static_cast<Activation *>(M.Top); }
   Value allocate(QualType Type, const clang::ValueDecl *Decl = nullptr);
+  /// For an object that outlives its scope.
+  Value allocateForGood(QualType Type, const clang::ValueDecl *Decl = nullptr);
+  /// Ends the locals that were allocated after the first \p Keep.
+  void release(size_t Keep);
   void addCleanup(std::vector<Cleanup> &To, const Value &Address, QualType Type,
                   const Stmt *At);
   void runCleanups(std::vector<Cleanup> &From, size_t Keep);
@@ -167,6 +172,7 @@ private:
 
   // Loops.cpp
   void executeLoop(const LoopParts &Loop);
+  void executeEveryRound(const LoopParts &Loop);
   Iteration iterate(const LoopParts &Loop);
   /// The active threads that the next test would keep in the loop, if trying it
   /// changes nothing.
@@ -197,6 +203,14 @@ private:
                    QualType LeftType, const Value &Right, QualType RightType,
                    QualType Result);
   Value convert(const Value &V, QualType From, QualType To);
+
+  // Floats.cpp: these fail unless the operands are constants, and are wanted.
+  std::optional<llvm::APFloat> floatIn(const Value &Bits, QualType Type);
+  std::optional<Value> bitsOf(const llvm::APFloat &Number);
+  std::optional<Value> convertFloat(const Value &V, QualType From, QualType To);
+  std::optional<Value> combineFloats(clang::BinaryOperatorKind Op,
+                                     const Value &Left, const Value &Right,
+                                     QualType Type);
 
   // Variables.cpp
   Value addressOf(const clang::ValueDecl *Name);
@@ -231,10 +245,14 @@ private:
                              const clang::FunctionDecl *Callee,
                              const Value &This, llvm::ArrayRef<Value> Arguments,
                              const Value &ResultAddress);
+
   Value invoke(const Call &C);
   Value follow(const Call &C) override;
   Value enter(const Call &C);
   Value evaluateLaunch(const clang::CUDAKernelCallExpr *E);
+
+  // StandardLibrary.cpp
+  std::optional<Value> callStandardLibrary(const Call &C);
 
   // SkippedCalls.cpp
   Value callOptional(const Call &C);
@@ -252,6 +270,8 @@ private:
   struct Reach {
     llvm::SmallVector<Value> Inputs;
     llvm::SmallVector<std::pair<Place, QualType>> Writable;
+    /// What it can write in shared and global memory.
+    llvm::SmallVector<Place> Outside;
   };
   Reach reachOf(const Call &C, Imprecision Why);
 
@@ -259,21 +279,27 @@ private:
   clang::ASTContext &Context;
   Layout Types;
   HostObserver *Host;
+  ConcreteRun *Concrete;
 
   uint64_t StepLimit = 0;
   unsigned Nesting = 0;
   /// While set, everything unwinds: the run or the optional call is over.
   bool Halted = false;
   bool IsInOptionalCall = false;
+  /// Whether the optional calls here are parts of one whose result is needed.
+  bool IsInNeededCall = false;
   /// Whether launches run in the host pass, and not in a kernel.
   bool IsInHostPass = false;
-  llvm::DenseSet<const FunctionInfo *> TooLong;
+  /// With the usual allowance, or with that of a needed call.
+  llvm::DenseSet<std::pair<const FunctionInfo *, unsigned>> TooLong;
   /// By callee, argument and active threads: a result may hold only for those.
   llvm::DenseMap<std::tuple<const FunctionInfo *, int64_t, Cond>, Value>
       KnownResults;
   const Stmt *BreakTarget = nullptr;
   const void *ContinueTarget = nullptr;
   std::vector<Cleanup> Scopes, Temporaries;
+  /// A concrete run is long, so it uses its locals again.
+  std::vector<Value> LiveLocals, DeadLocals;
   llvm::DenseMap<const clang::ValueDecl *, Value> Globals;
 };
 

@@ -78,8 +78,11 @@ Value Evaluator::evaluateCast(const CastExpr *Cast) {
   case CK_FunctionToPointerDecay:
   case CK_BuiltinFnToFnPtr:
   case CK_AddressSpaceConversion:
-  case CK_FloatingCast:
     return In;
+  case CK_FloatingCast:
+    return M.Setting.WantsNumbers
+               ? convert(In, Operand->getType(), Cast->getType())
+               : In;
   case CK_NullToPointer:
     return M.V.constant(0);
   default:
@@ -164,6 +167,9 @@ Value Evaluator::evaluateNode(const Expr *E) {
   case Stmt::CXXScalarValueInitExprClass:
     return M.V.constant(0);
   case Stmt::FloatingLiteralClass:
+    if (auto Bits = bitsOf(cast<FloatingLiteral>(E)->getValue()))
+      return *Bits;
+    [[fallthrough]];
   case Stmt::StringLiteralClass:
   case Stmt::PredefinedExprClass:
     return M.T.opaque(M.T.wholeBlock(), Imprecision::RunTimeValue);
@@ -245,7 +251,7 @@ Value Evaluator::evaluateNode(const Expr *E) {
     bool IsInPlace = New->getOperatorNew() && !New->isArray() &&
                      New->getNumPlacementArgs() == 1;
     Value Address = IsInPlace ? evaluate(New->getPlacementArg(0))
-                              : allocate(New->getAllocatedType());
+                              : allocateForGood(New->getAllocatedType());
     if (New->isArray())
       return unknown(Imprecision::Memory);
     if (New->hasInitializer())

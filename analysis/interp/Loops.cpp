@@ -71,6 +71,15 @@ std::optional<Cond> Evaluator::passingNextTest(const LoopParts &Loop) {
   return M.Conds.both(M.Active, M.T.isNonZero(test(Loop.Test).T));
 }
 
+/// What an answer about the rounds of \p Loop depends on, for a concrete run.
+static Definition lostIn(const Stmt *Loop, Machine &M) {
+  if (!M.Setting.Concrete)
+    return {};
+  return M.T.define(
+      Definition::Unresolved,
+      M.T.opaque(M.T.eachThread(), Imprecision::Loop, {.Origin = Loop}));
+}
+
 void Evaluator::iterateAtOnce(const LoopParts &Loop, Memory::Changes Changed,
                               size_t FirstEvent) {
   Conditions &Conds = M.Conds;
@@ -83,12 +92,13 @@ void Evaluator::iterateAtOnce(const LoopParts &Loop, Memory::Changes Changed,
   // Threads in one class leave the loop in the same iteration.
   Partition Leaving = M.T.wholeBlock();
   Imprecision Why = Imprecision::Loop;
-  Widening Forgetting(M, Looping);
+  Widening Forgetting(M, Looping, Loop.Loop);
   Forgetting.widen(Changed, Looping, /*Again=*/true);
   Cond Head = Looping, Entered = Never;
   for (unsigned Walk = 1;; ++Walk) {
     if (Leaving != M.T.wholeBlock())
-      M.Active = Conds.both(Looping, M.T.ask(Leaving, Why));
+      M.Active =
+          Conds.both(Looping, M.T.ask(Leaving, Why, lostIn(Loop.Loop, M)));
     Head = M.Active;
     {
       Memory::Journal Writes(M.Mem);
@@ -104,7 +114,13 @@ void Evaluator::iterateAtOnce(const LoopParts &Loop, Memory::Changes Changed,
     bool Diverged = std::exchange(Leaving, Finer) != Finer;
     if (!Forgetting.widen(Changed, M.Active, Diverged) && !Diverged)
       break;
-    if (Walk == MaxWalks)
+    if (Walk == MaxWalks && !Host)
+      return giveUp(GapKind::LoopBudget, Loop.Loop);
+    // The launches that follow are worth more than what the loop changes.
+    if (Walk >= MaxWalks)
+      for (Object *Unsettled : llvm::make_first_range(Changed))
+        Unsettled->HasEscaped = true;
+    if (Walk == 2 * MaxWalks)
       return giveUp(GapKind::LoopBudget, Loop.Loop);
     M.Log.Events.resize(Events);
     frame().Jumped = Entry.Jumped;
@@ -148,7 +164,7 @@ void Evaluator::leaveLoop(Cond Looping, Widening &Forgetting, Partition Leaving,
                      M.T.ask(M.T.refine(Leaving,
                                         Forgetting.amongLooping(M.T.classesOf(
                                             Conds.simplify(Threads, Looping)))),
-                             Why)),
+                             Why, lostIn(Forgetting.Loop.as<Stmt>(), M))),
           Takes);
     M.Active = Conds.both(Left, Takes);
     Left = Conds.without(Left, Takes);
@@ -159,12 +175,24 @@ void Evaluator::leaveLoop(Cond Looping, Widening &Forgetting, Partition Leaving,
   }
 }
 
+void Evaluator::executeEveryRound(const LoopParts &Loop) {
+  for (size_t Outer = LiveLocals.size();
+       !Halted && M.Active != Never && Concrete->require(M.Active, Loop.Loop);
+       release(Outer))
+    iterate(Loop);
+  M.Active = land(Loop.Loop);
+}
+
 void Evaluator::executeLoop(const LoopParts &Loop) {
+  if (Concrete &&
+      (M.U.Graph.effectsOf(Loop.Loop) & Orders || Concrete->follows(Loop.Loop)))
+    return executeEveryRound(Loop);
+
   const Cond Before = M.Active;
   const Guard *Outside = M.Guards;
   uint64_t Start = M.T.Steps;
   const size_t Events = M.Log.Events.size();
-  const uint64_t IndexTests = M.IndexTests;
+  const uint64_t IndexTests = M.IndexTests, TensorMaps = M.TensorMaps;
   bool IsTelling = false;
 
   for (unsigned Count = 1; !Halted && M.Active != Never; ++Count) {
@@ -191,12 +219,22 @@ void Evaluator::executeLoop(const LoopParts &Loop) {
                      [&](const Event &E) {
                        return dependsOnIteration(E, M.IndexTests != IndexTests);
                      });
+    // Such a loop builds the parameters of later launches.
+    IsTelling |= M.TensorMaps != TensorMaps &&
+                 !(M.U.Graph.effectsOf(Loop.Loop) & Launches);
     bool IsKnown =
         IsCounted || M.Conds.isKnown(M.Conds.simplify(M.Active, Head));
     unsigned Factor = IsTelling ? M.Setting.UnrollFactor : 1;
+    // A vector moves its elements in a loop, however large they are.
+    bool MovesElements =
+        Host && M.Setting.WantsNumbers && frame().Function->isInStdNamespace();
+    uint64_t Allowance =
+        IsTelling || MovesElements || IsInNeededCall
+            ? TellingUnrollSteps *
+                  (MovesElements ? M.Setting.UnrollFactor : Factor)
+            : UnrollSteps;
     if (!IsKnown || Count >= MaxUnrolled * Factor || Changed.empty() ||
-        M.T.Steps - Start >
-            (IsTelling ? TellingUnrollSteps * Factor : UnrollSteps)) {
+        M.T.Steps - Start > Allowance) {
       if (IsKnown && passingNextTest(Loop) == Never) {
         jump(Loop.Loop);
         break;

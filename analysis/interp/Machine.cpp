@@ -51,8 +51,9 @@ Value Machine::loadInteger(const Place &From, bool IsConst) {
     return {Number, Origins(From.Address.From & FromThread)};
   Value Loaded = Mem.load(From);
   if (const auto *Data = dyn_cast<Opaque>(Loaded.T);
-      Data && !isa<Choice>(From.Address.T) && !baseOf(From.Address.T) &&
-      !From.Shift && Data->Why == Imprecision::Memory && (!Host || IsConst))
+      Data && !Setting.Concrete && !isa<Choice>(From.Address.T) &&
+      !baseOf(From.Address.T) && !From.Shift &&
+      Data->Why == Imprecision::Memory && (!Host || IsConst))
     Loaded.T = T.opaque(Data->Classes, Data->Why,
                         T.define(Definition::Loaded, From.Address.T));
   return Loaded;
@@ -65,7 +66,8 @@ static void markRowDependence(const Guard *Guards) {
 
 void Machine::record(const Operation &Op, const CallPath *Site,
                      const EventKind &What) {
-  if (Active == Never || Host)
+  if (Active == Never || Host ||
+      (Setting.Concrete && !Setting.Concrete->records(Site)))
     return;
   T.Steps += 6;
   Sites.insert(Site);
@@ -80,7 +82,9 @@ void Machine::record(const Operation &Op, const CallPath *Site,
 bool Machine::hasTooManySites() const { return Sites.size() > MaxSites; }
 
 void Machine::mark(Progress::Form Kind) {
-  if (Host || Active == Never ||
+  if (Setting.Concrete && Loop && Kind == Progress::Poll)
+    Setting.Concrete->noteSpin();
+  if (Host || Setting.Concrete || Active == Never ||
       (!Log.Events.empty() && Log.Events.back().marks(Kind) &&
        Log.Events.back().Active == Active))
     return;
@@ -145,7 +149,7 @@ Cond Machine::enterGuard(const Expr *Condition, const Value &Holds, bool Side) {
   if (Setting.Opened && Setting.Opened->Condition == Condition)
     Passes = Setting.Opened->IsNegated ? Never : Always;
   Active = Side ? Conds.both(Before, Passes) : Conds.without(Before, Passes);
-  if (!(Holds.From & FromThread) || Before == Never)
+  if (!(Holds.From & FromThread) || Before == Never || Setting.Concrete)
     return Conds.without(Before, Active);
 
   Guard New{nullptr,      0,      Condition, !Side, Holds.From, Holds.Test,

@@ -4,6 +4,7 @@
 #define CUDA_WARP_ANALYSIS_INTERP_MACHINE_H
 
 #include "analysis/interp/CallGraph.h"
+#include "analysis/interp/ConcreteRun.h"
 #include "analysis/isa/PtxParser.h"
 #include "analysis/trace/Trace.h"
 #include "llvm/ADT/StringMap.h"
@@ -38,6 +39,8 @@ struct LaunchCall {
   Value Kernel, Grid, Block;
   /// Gives the address of one of the kernel's arguments, or no term.
   llvm::function_ref<Value(unsigned Index)> ArgumentAt;
+  /// The cluster's extents, where the launch gives any.
+  std::array<const Term *, 3> Cluster{};
 };
 
 /// Steers and observes an evaluation of host code.
@@ -75,6 +78,10 @@ struct Scenario {
   /// The special registers that a witness fixes, such as "ctaid.x".
   llvm::ArrayRef<std::pair<std::string, int64_t>> Registers;
   KnownMemory *Globals = nullptr;
+  /// Whether floating-point constants are folded, and host code runs as it
+  /// would on a machine with a GPU, where every call of the toolkit succeeds.
+  bool WantsNumbers = false;
+  ConcreteRun *Concrete = nullptr;
 };
 
 /// A call in progress.
@@ -107,13 +114,17 @@ class Machine {
 public:
   Machine(ParsedUnit &U, const Scenario &Setting)
       : U(U), Setting(Setting), Conds(Setting.Shape.threads()),
-        T(Setting.Shape.threads(), Conds), Log{Setting.Shape} {}
+        T(Setting.Shape.threads(), Conds), Log{Setting.Shape} {
+    Mem.Outside = Setting.Concrete;
+  }
   Machine(const Machine &) = delete;
 
   ParsedUnit &U;
   const Scenario Setting;
   /// Set for host code, which runs as one thread and records nothing.
   HostObserver *Host = nullptr;
+  /// Once set, the evaluation unwinds.
+  bool IsStopped = false;
   Conditions Conds;
   Terms T;
   Values V{T};
@@ -128,6 +139,10 @@ public:
   unsigned Loop = 0, Loops = 0;
   /// Counts the tests of the thread index whose result was known.
   uint64_t IndexTests = 0;
+  /// Counts the tensor maps that host code has encoded.
+  uint64_t TensorMaps = 0;
+  /// Whether options have been made smaller than their defaults.
+  bool HasShrunkSizes = false;
 
   Trace Log;
   /// Where evaluation gave up. Kernel and Loc are left for the caller.

@@ -6,6 +6,8 @@ namespace cuda_warp {
 
 /// A local array is indexed thread by thread up to this many distinct places.
 static constexpr unsigned MaxDistinctAddresses = 32;
+/// A larger object in outside memory is data.
+static constexpr uint64_t MaxOutsideBits = 1'024;
 
 Object &Memory::create(Object::Space Kind, uint64_t Bits,
                        SourceRef Declaration) {
@@ -13,6 +15,11 @@ Object &Memory::create(Object::Space Kind, uint64_t Bits,
   return *new (Objects.Allocate()) Object{
       Kind,      false, false,      IsLocal ? Active : Always, depthOf(Guards),
       ++Created, Bits,  Declaration};
+}
+
+void Memory::recycle(Object &Dead, uint64_t Bits, SourceRef Declaration) {
+  Dead = {Object::Local,   false,     false, Active,
+          depthOf(Guards), ++Created, Bits,  Declaration};
 }
 
 Memory::Journal::~Journal() {
@@ -171,7 +178,9 @@ Value Memory::load(const Place &From) {
   Value Result;
   forEachAddress(From.Address.T, [&](Cond When, const Sum &Address) {
     Value Loaded;
-    if (!Address.Base || !Address.Base->isTracked()) {
+    if (Outside && !Address.Base) {
+      Loaded = Outside->load(From);
+    } else if (!Address.Base || !Address.Base->isTracked()) {
       Loaded = unknownAt(From.Address, Address.Base);
     } else if (std::optional<uint64_t> Bit = firstBit(Address, From)) {
       Loaded = read(Address.Base->Contents, *Bit, *Bit + From.Bits);
@@ -198,6 +207,8 @@ bool Memory::store(const Place &To, const Value &Content) {
       escape(Content.T);
       if (!Address.Base)
         forgetExposed();
+      if (Outside && !Address.Base)
+        Outside->store(To, Content.T);
     } else if (std::optional<uint64_t> Bit = firstBit(Address, To)) {
       write(*Address.Base, {*Bit, *Bit + To.Bits, Content}, When);
     } else {
@@ -225,10 +236,17 @@ Cells Memory::contentsOf(const Place &From) {
   std::optional<uint64_t> Bit;
   if (Address && Address->Base && Address->Base->isTracked())
     Bit = firstBit(*Address, From);
+  Cells Found;
+  // Byte by byte, since padding may be unknown where its neighbours are not.
+  if (!Bit && Outside && From.Bits <= MaxOutsideBits &&
+      Outside->holdsNumbers(From.Address.T)) {
+    for (uint64_t First = 0; First < From.Bits; First += 8)
+      Found.push_back({First, First + 8, load({From.Address, 8, First})});
+    return Found;
+  }
   if (!Bit)
     return {{0, From.Bits, load(From)}};
 
-  Cells Found;
   const Cells &Contents = Address->Base->Contents;
   uint64_t End = *Bit + From.Bits;
   for (const Cell *Part = firstEndingAfter(Contents, *Bit);

@@ -17,6 +17,18 @@ struct Place {
   uint64_t Shift = 0;
 };
 
+/// Shared and global memory, where an evaluation follows them.
+class OutsideMemory {
+public:
+  /// Whether a load from \p Address may give a number.
+  virtual bool holdsNumbers(const Term *Address) = 0;
+  virtual const Term *load(const Place &From) = 0;
+  virtual void store(const Place &To, const Term *Content) = 0;
+
+protected:
+  ~OutsideMemory() = default;
+};
+
 class Memory {
 public:
   Memory(Terms &T, Values &V, const Cond &Active, const Cond &Exited,
@@ -26,6 +38,10 @@ public:
   Object &create(Object::Space Kind, uint64_t Bits, SourceRef Declaration = {});
   /// The age for an object that belongs here, but is only created when needed.
   unsigned reserveSerial() { return ++Created; }
+  /// Makes a new local of one whose life is over.
+  void recycle(Object &Dead, uint64_t Bits, SourceRef Declaration);
+
+  OutsideMemory *Outside = nullptr;
 
   Value load(const Place &From);
   /// Stores for the active threads. Returns false when the address may lie

@@ -31,6 +31,11 @@ enum Effect : unsigned {
   CastsAwayConst = 1 << 10,
   /// Traps, throws or ends the program if something is not as it expects.
   Asserts = 1 << 11,
+  /// Has an instruction that orders warps, and one that orders a whole grid.
+  Orders = 1 << 12,
+  OrdersGrid = 1 << 13,
+  /// Writes shared or global memory from PTX.
+  StoresInPtx = 1 << 14,
 };
 
 /// What a piece of code can do, as read without running it.
@@ -88,6 +93,10 @@ public:
   /// Null for an ordinary function. Asked once for each.
   virtual std::unique_ptr<CallModel>
   modelOf(const clang::FunctionDecl *Function) = 0;
+  /// Runs a call whose callee is known by its type alone, as an entry point of
+  /// the driver is. Returns whether it has, and then the result is zero.
+  virtual bool callThroughPointer(Machine &M, const clang::CallExpr *At,
+                                  llvm::ArrayRef<Value> Arguments) = 0;
   virtual Footprint footprintOf(const clang::GCCAsmStmt *Asm) = 0;
   /// \p Operands holds the outputs, then the inputs. An output that is not also
   /// read has no term on entry; all outputs have their new values on return.

@@ -31,6 +31,8 @@ Value Evaluator::convert(const Value &V, QualType From, QualType To) {
   std::optional<IntType> In = Types.integerType(From),
                          Out = Types.integerType(To);
   if (!In || !Out) {
+    if (std::optional<Value> Folded = convertFloat(V, From, To))
+      return *Folded;
     escape(V.T);
     Value Result = M.V.functionOf(V, Imprecision::RunTimeValue);
     return To->isBooleanType() ? M.V.truthOf(Result) : Result;
@@ -51,6 +53,8 @@ Value Evaluator::arithmetic(BinaryOperatorKind Op, const Value &Left,
     return M.V.apply(Arith::Div, M.V.apply(Arith::Sub, Left, Right, Distance),
                      StrideOf(LeftType), Distance);
   }
+  if (auto Folded = combineFloats(Op, Left, Right, Result))
+    return *Folded;
   std::optional<Arith> Operation = arithmeticOf(Op);
   std::optional<IntType> Type = Types.integerType(Result),
                          Index = Types.integerType(RightType);
@@ -71,9 +75,11 @@ Value Evaluator::evaluateUnary(const UnaryOperator *E) {
   if (E->isIncrementDecrementOp()) {
     Place Counter = placeOf(Operand, In);
     Value Old = load(Counter, Type);
+    Value One = convertFloat(M.V.constant(1), Context.IntTy, Type)
+                    .value_or(M.V.constant(1));
     store(Counter,
-          arithmetic(E->isIncrementOp() ? BO_Add : BO_Sub, Old, Type,
-                     M.V.constant(1), Context.IntTy, Type),
+          arithmetic(E->isIncrementOp() ? BO_Add : BO_Sub, Old, Type, One,
+                     Context.IntTy, Type),
           E);
     return E->isPostfix() ? Old : In;
   }
@@ -153,6 +159,8 @@ Value Evaluator::evaluateBinary(const BinaryOperator *E) {
                       E->getRHS()->getType(), E->getType());
   if (std::optional<IntType> Type = Types.integerType(LeftType))
     return M.V.compare(relationOf(E->getOpcode()), Left, Right, *Type, E);
+  if (auto Folded = combineFloats(E->getOpcode(), Left, Right, LeftType))
+    return *Folded;
   return M.V.truthOf(M.V.functionOf({Left, Right}, Imprecision::RunTimeValue));
 }
 

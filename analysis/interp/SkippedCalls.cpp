@@ -8,6 +8,8 @@ namespace cuda_warp {
 
 /// A host call that may build a block shape gets this many times the allowance.
 static constexpr uint64_t ShapeBuilderFactor = 50;
+/// The same for the calls of a function whose result has turned out to matter.
+static constexpr uint64_t NeededCallFactor = 200;
 
 static bool holdsShape(const CXXRecordDecl *Class) {
   if (!Class || !Class->hasDefinition() || Class->isInvalidDecl())
@@ -58,7 +60,8 @@ std::optional<int64_t> Evaluator::soleConstantOf(const Call &C) {
 Value Evaluator::callOptional(const Call &C) {
   const FunctionInfo &Callee = C.Callee;
   QualType Type = Callee.Decl->getReturnType();
-  if (!Callee.isPure() || isa<CXXConstructorDecl>(Callee.Decl))
+  if (!Callee.isPure() || isa<CXXConstructorDecl>(Callee.Decl) ||
+      (Concrete && Callee.Effects & (StoresInPtx | Orders)))
     return enterWithinAllowance(C);
   if (Type->isVoidType() && !(Callee.Effects & Asserts))
     return M.V.constant(0);
@@ -80,7 +83,7 @@ Value Evaluator::callOptional(const Call &C) {
 
 Value Evaluator::enterWithinAllowance(const Call &C) {
   const FunctionInfo &Callee = C.Callee;
-  if (TooLong.contains(&Callee))
+  if (TooLong.contains({&Callee, IsInNeededCall}))
     return summarize(C, Imprecision::SkippedCall);
   if (IsInOptionalCall)
     return enter(C);
@@ -91,8 +94,10 @@ Value Evaluator::enterWithinAllowance(const Call &C) {
                OuterTemporaries = Temporaries.size();
   // A pass over a large block costs more steps, and earns more.
   uint64_t Allowance = M.Setting.CallAllowance * (1 + M.T.Threads / 256);
-  if (Host && mayBuildShape(Callee.Decl))
+  if (Host && !M.Setting.WantsNumbers && mayBuildShape(Callee.Decl))
     Allowance *= ShapeBuilderFactor;
+  if (IsInNeededCall)
+    Allowance *= NeededCallFactor;
   Memory::Overwrites Unfinished{M.Mem.reserveSerial()};
   {
     llvm::SaveAndRestore Watched(M.Mem.Watcher, &Unfinished);
@@ -108,7 +113,7 @@ Value Evaluator::enterWithinAllowance(const Call &C) {
   M.Guards = Guards;
   Scopes.resize(OuterScope);
   Temporaries.resize(OuterTemporaries);
-  TooLong.insert(&Callee);
+  TooLong.insert({&Callee, IsInNeededCall});
   return summarize(C, Imprecision::SkippedCall, Unfinished.Lost);
 }
 

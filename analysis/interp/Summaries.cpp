@@ -75,6 +75,9 @@ Evaluator::Reach Evaluator::reachOf(const Call &C, Imprecision Why) {
     Found.Inputs.push_back(Base && Base->HasEscaped
                                ? unknown(Imprecision::EscapedLocal)
                                : Value(Pointer));
+    if (Concrete && !Base && !Type.isConstQualified())
+      Found.Outside.push_back(
+          {Pointer, std::max<uint64_t>(Types.bitsOf(Type), 8)});
     if (!Base || !Base->isTracked() || Types.isEmpty(Type))
       continue;
     if (Next > MaxReachedObjects) {
@@ -84,8 +87,9 @@ Evaluator::Reach Evaluator::reachOf(const Call &C, Imprecision Why) {
     }
     bool IsRaw = Type->isVoidType() || Type->isCharType();
     Place Extent = M.Mem.extentOf(Pointer, IsRaw ? 0 : Types.bitsOf(Type));
-    for (const Cell &Part : M.Mem.contentsOf(Extent))
-      Found.Inputs.push_back(Part.Content);
+    if (!Concrete || Why != Imprecision::SkippedCall)
+      for (const Cell &Part : M.Mem.contentsOf(Extent))
+        Found.Inputs.push_back(Part.Content);
     bool IsWritable =
         !Type.isConstQualified() || hasMutableParts(Type) ||
         (C.Callee.Effects & CastsAwayConst && !isDeclaredConst(*Base));
@@ -103,10 +107,12 @@ Value Evaluator::summarize(const Call &C, Imprecision Why,
   const FunctionDecl *Function = Callee.Decl;
   bool IsUnseen = Why == Imprecision::OpaqueCode;
   M.Log.CallsUnseenCode |= IsUnseen;
-  auto [Inputs, Writable] = reachOf(C, Why);
+  auto [Inputs, Writable, Outside] = reachOf(C, Why);
   llvm::append_range(Inputs, Lost);
 
   auto Produce = [&] {
+    if (Concrete && Why == Imprecision::SkippedCall)
+      return Value(M.T.opaque(M.T.eachThread(), Why, {.Origin = Function}));
     Value Result = M.V.functionOf(
         Inputs, Why,
         Callee.Effects & Varies || IsUnseen ? M.T.eachThread() : nullptr);
@@ -150,9 +156,16 @@ Value Evaluator::summarize(const Call &C, Imprecision Why,
                          return CanPointTo(Other.second, Type);
                        }));
     if (MayKeep && !Host) {
+      if (Concrete)
+        Concrete->noteEscape(Function);
       escape(Extent.Address.T);
       continue;
     }
+    if (Concrete && MayWrite &&
+        llvm::any_of(M.Mem.contentsOf(Extent), [](const Cell &Part) {
+          return pointsToLocal(Part.Content.T);
+        }))
+      Concrete->noteEscape(Function);
     if (MayWrite || MayKeep)
       M.Mem.forget(Extent, Produce());
     // Host code hands out many addresses. What it then assigns holds until the
@@ -160,6 +173,10 @@ Value Evaluator::summarize(const Call &C, Imprecision Why,
     if (MayKeep)
       M.Mem.expose(Extent);
   }
+  if (Callee.Effects & (Writes | StoresInPtx))
+    for (const Place &Written : Outside)
+      M.Mem.store(Written, Result);
+
   if (Constructs)
     fill(C.This, Made, Result);
   else if (C.ResultAddress.T)

@@ -50,7 +50,7 @@ Value Evaluator::addressOf(const ValueDecl *Name) {
   // A constant needs no capture, and a jump can pass a declaration by.
   if (!IsLocal || Variable->isUsableInConstantExpressions(Context))
     return addressOfGlobal(Name);
-  Value Address = allocate(Variable->getType(), Variable);
+  Value Address = allocateForGood(Variable->getType(), Variable);
   baseOf(Address.T)->Owners = frame().Entry;
   return frame().Locals[Name] = Address;
 }
@@ -69,6 +69,30 @@ static const APValue *fixedValueOf(const VarDecl *Variable, Machine &M) {
                  (M.Host && !Variable->isExternallyVisible() &&
                   !hasMutableParts(Type) && !M.U.Graph.mayBeWritten(Variable));
   return IsFixed ? Definition->evaluateValue() : nullptr;
+}
+
+/// Whether \p M runs a program from its start, when \p Variable is a constant.
+static bool startsKnown(const VarDecl *Variable, const Machine &M) {
+  if (!M.Host || !M.Setting.WantsNumbers)
+    return false;
+  const Frame *Root = M.Top;
+  while (Root && Root->Caller)
+    Root = Root->Caller;
+  const VarDecl *Definition = Variable->getDefinition();
+  QualType Type = Variable->getType();
+  if (!Root || !Root->Function->isMain() || !Definition ||
+      Definition->isInvalidDecl() || !Definition->hasGlobalStorage() ||
+      Type->isReferenceType() || Type.isVolatileQualified() ||
+      Definition->hasAttr<CUDADeviceAttr>() ||
+      Definition->hasAttr<CUDAConstantAttr>())
+    return false;
+  const Expr *Init = Definition->getInit();
+  const auto *Default = dyn_cast_if_present<CXXConstructExpr>(Init);
+  return !Init ||
+         (Default && Default->getConstructor()->isTrivial() &&
+          !Default->getNumArgs()) ||
+         (!Init->isValueDependent() && Type->isScalarType() &&
+          Definition->evaluateValue());
 }
 
 Value Evaluator::addressOfGlobal(const ValueDecl *Name) {
@@ -94,6 +118,25 @@ Value Evaluator::addressOfGlobal(const ValueDecl *Name) {
     return Globals[Key] = Referent;
   }
 
+  if (Concrete && Variable && !Constant &&
+      (Kind == Object::Shared ||
+       (!Variable->hasLocalStorage() && !Types.isEmpty(Type))))
+    return Globals[Key] = M.V.constant(Concrete->addressOf(Variable));
+
+  // From the start of `main`, the host's own variables are followed too.
+  if (Kind == Object::Global && Variable && !Constant &&
+      Bits <= MaxConstantBits && startsKnown(Variable, M)) {
+    llvm::SaveAndRestore Everyone(M.Active, Always);
+    Object &Storage = M.Mem.create(Object::Local, Bits, Name);
+    Storage.Serial = Storage.GuardDepth = 0;
+    Value Address = Globals[Key] = M.T.addressOf(Storage);
+    fill(Address, Type, M.V.constant(0));
+    if (const VarDecl *Definition = Variable->getDefinition();
+        Definition->hasInit() && Definition->evaluateValue())
+      storeConstant(Address, Type, *Definition->evaluateValue());
+    return Address;
+  }
+
   // All `extern __shared__` arrays are one piece of memory.
   bool IsDynamic = Kind == Object::Shared && Variable->hasExternalStorage();
   if (IsDynamic && Globals.contains(nullptr))
@@ -115,6 +158,8 @@ std::optional<Value> Evaluator::constantValue(const APValue &Constant,
   if (Constant.isInt() && Types.integerType(Type))
     return M.V.constant(Types.integerType(Type)->wrap(
         Constant.getInt().extOrTrunc(64).getZExtValue()));
+  if (Constant.isFloat())
+    return bitsOf(Constant.getFloat());
   if (!Constant.isLValue())
     return std::nullopt;
   int64_t Offset = Constant.getLValueOffset().getQuantity();
@@ -186,7 +231,8 @@ Value Evaluator::load(const Place &From, QualType Type) {
   const Object *Base = baseOf(From.Address.T);
   if (Type.isVolatileQualified() && !(Base && Base->isTracked())) {
     M.mark(Progress::Poll);
-    return M.V.dependOn(unknown(Imprecision::Memory), From.Address);
+    if (!Concrete || M.Loop)
+      return M.V.dependOn(unknown(Imprecision::Memory), From.Address);
   }
   std::optional<IntType> Integer = Types.integerType(Type);
   if (!Integer)
@@ -203,7 +249,7 @@ Value Evaluator::load(const Place &From, QualType Type) {
 }
 
 void Evaluator::store(const Place &To, const Value &Content, const Expr *At) {
-  if (M.Mem.store(To, Content) || Host)
+  if (M.Mem.store(To, Content) || Host || Concrete)
     return;
   M.mark(Progress::Work);
   if (M.Setting.Globals)

@@ -83,8 +83,10 @@ std::pair<Value, bool> Widening::cover(const Value &Old, const Value &New,
                    From.Symbol->LowZeroBits <= Zeros &&
                    From.Base == Covering.Base && From.Offset == Covering.Offset;
   if (!IsCovered) {
-    Opaque *Symbol = T.opaque(Classes, Why,
-                              T.define(Definition::Unresolved, {Old.T, New.T}));
+    Opaque *Symbol = T.opaque(
+        Classes, Why,
+        M.Setting.Concrete ? Definition{.Origin = Loop}
+                           : T.define(Definition::Unresolved, {Old.T, New.T}));
     Symbol->LowZeroBits = Zeros;
     Symbols.insert(Covering.Symbol = Symbol);
   }

@@ -10,7 +10,10 @@ namespace cuda_warp {
 class Widening {
 public:
   /// \p Looping holds the threads that go round again.
-  Widening(Machine &M, Cond Looping) : M(M), Looping(Looping) {}
+  Widening(Machine &M, Cond Looping, SourceRef Loop)
+      : Loop(Loop), M(M), Looping(Looping) {}
+
+  const SourceRef Loop;
 
   /// Gives each changed cell a value that stands for it in any iteration.
   /// \p Repeating holds the threads that have reached the end of the body.
@@ -39,6 +42,7 @@ private:
 
   Machine &M;
   Cond Looping;
+
   llvm::SmallDenseSet<const Opaque *, 16> Symbols;
 };
 

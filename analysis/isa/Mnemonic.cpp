@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace cuda_warp {
 
-Mnemonic::Mnemonic(StringRef Text) {
+Mnemonic::Mnemonic(StringRef Text) : Text(Text) {
   for (StringRef Word : split(Text, '.'))
     Words.push_back(Word.split("::").first);
   if (Words.empty())
@@ -15,6 +15,13 @@ Mnemonic::Mnemonic(StringRef Text) {
 
 bool Mnemonic::has(StringRef Qualifier) const {
   return is_contained(drop_begin(Words), Qualifier);
+}
+
+StringRef Mnemonic::detailOf(StringRef Qualifier) const {
+  for (StringRef Word : split(Text, '.'))
+    if (auto [Name, Detail] = Word.split("::"); Name == Qualifier)
+      return Detail;
+  return "";
 }
 
 StringRef Mnemonic::oneOf(std::initializer_list<StringRef> Qualifiers) const {

@@ -18,6 +18,8 @@ public:
   llvm::StringRef opcode() const { return Words[0]; }
   /// "shared" is also found in "shared::cta".
   bool has(llvm::StringRef Qualifier) const;
+  /// What follows the "::" of \p Qualifier, as the "2" of "cta_group::2".
+  llvm::StringRef detailOf(llvm::StringRef Qualifier) const;
   /// The first of \p Qualifiers that it has, or nothing.
   llvm::StringRef
   oneOf(std::initializer_list<llvm::StringRef> Qualifiers) const;
@@ -33,6 +35,7 @@ public:
   bool mayWriteLocals() const;
 
 private:
+  llvm::StringRef Text;
   llvm::SmallVector<llvm::StringRef, 8> Words;
 };
 

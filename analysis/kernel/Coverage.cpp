@@ -32,7 +32,8 @@ static Site siteAt(const CallPath *Path, const Operation &Op, const Launch &L,
 }
 
 void addCoverage(Report &Result, const Launch &L, const Run &Real,
-                 ArrayRef<const Violation *> Reported) {
+                 ArrayRef<const Violation *> Reported,
+                 const llvm::DenseMap<const CallPath *, bool> &Played) {
   const LaunchShape &Given = L.Source.Given;
   BlockShape Shape = Real.M.Setting.Shape;
   llvm::DenseSet<const CallPath *> Faulty;
@@ -63,6 +64,8 @@ void addCoverage(Report &Result, const Launch &L, const Run &Real,
       New.Reason = Doubt{Doubt::KernelIncomplete};
     else if (Given.isExact() ? Judged.isProved() : holdsForAnyShape(Judged))
       New.Status = SiteStatus::Proved;
+    else if (Played.lookup(Path) && Op.Rule != Contract::BlockBarrier)
+      New.Status = SiteStatus::Checked;
     else if (Given.isUnknown())
       New.Reason =
           Doubt{L.Source.Loc.isValid() ? Doubt::ShapeUnknown : Doubt::NoLaunch};

@@ -10,7 +10,8 @@ namespace cuda_warp {
 /// \p Reported holds the violations that became findings. A launch whose shape
 /// is not exact proves only what holds for every shape.
 void addCoverage(Report &Result, const Launch &L, const Run &Real,
-                 llvm::ArrayRef<const Violation *> Reported);
+                 llvm::ArrayRef<const Violation *> Reported,
+                 const llvm::DenseMap<const CallPath *, bool> &Played);
 
 } // namespace cuda_warp
 

@@ -1,4 +1,6 @@
 #include "analysis/models/CudaModels.h"
+#include "analysis/models/HostChoices.h"
+#include "analysis/models/HostServices.h"
 #include "analysis/models/InlinePtx.h"
 #include "analysis/models/Instructions.h"
 #include "analysis/models/Intrinsics.h"
@@ -39,10 +41,16 @@ std::unique_ptr<CallModel> CudaModels::modelOf(const FunctionDecl *Function) {
     if (hasName(Function, Pattern))
       return std::make_unique<Wrapper>(
           Function->getIdentifier() ? Function->getName() : Pattern, Rule);
-  for (auto *Find : {modelOfLaunch, modelOfIntrinsic, modelOfLibraryFunction})
+  for (auto *Find : {modelOfLaunch, modelOfIntrinsic, modelOfLibraryFunction,
+                     modelOfHostChoice})
     if (std::unique_ptr<CallModel> Found = Find(Function))
       return Found;
   return nullptr;
+}
+
+bool CudaModels::callThroughPointer(Machine &M, const CallExpr *At,
+                                    ArrayRef<Value> Arguments) {
+  return encodeTensorMap(M, At, Arguments);
 }
 
 void CudaModels::execute(Machine &M, const GCCAsmStmt *Asm,

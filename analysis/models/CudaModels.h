@@ -15,6 +15,8 @@ public:
 
   std::unique_ptr<CallModel>
   modelOf(const clang::FunctionDecl *Function) override;
+  bool callThroughPointer(Machine &M, const clang::CallExpr *At,
+                          llvm::ArrayRef<Value> Arguments) override;
   Footprint footprintOf(const clang::GCCAsmStmt *Asm) override {
     return codeOf(Asm).Does;
   }

@@ -113,16 +113,21 @@ private:
   void execute(const PtxStatement &Statement, unsigned Index) {
     bool Writes = Code.hasDestination(Statement);
     SmallVector<Value> Sources;
+    SmallVector<unsigned> Starts;
     for (const PtxOperand &Operand :
-         ArrayRef(Statement.Operands).drop_front(Writes))
+         ArrayRef(Statement.Operands).drop_front(Writes)) {
+      Starts.push_back(Sources.size());
       for (const PtxExpression &Part : Operand.Parts)
         Sources.push_back(Operands.read(Part));
+    }
     std::string Text = Operands.expand(Statement.Text);
     Mnemonic Name(Text);
     Results Out = issue(
         {Name,
          Text == Statement.Text ? Code.Rows[Index] : findInstruction(Name),
-         Sources, Asm, Index});
+         Sources, Asm, Index, Starts,
+         Writes ? unsigned(Statement.Operands[0].Parts.size()) : 0,
+         !Loops.empty()});
     if (!Writes)
       return;
     ArrayRef<PtxExpression> Targets = Statement.Operands[0].Parts;
@@ -143,6 +148,9 @@ private:
     if (!Target)
       return M.addGap({GapKind::BranchOutOfAsm, Asm->getAsmLoc()});
     if (*Target < Index) {
+      // One walk stands for all rounds, which a concrete run cannot accept.
+      if (M.Setting.Concrete && M.Active != Never && Code.Does.Effects & Orders)
+        M.addGap({GapKind::LoopBudget, Asm->getAsmLoc()});
       for (Loop &Around : Loops)
         if (Around.Label == *Target)
           Around.Repeating = M.Conds.either(Around.Repeating, M.Active);

@@ -1,4 +1,5 @@
 #include "analysis/models/Instructions.h"
+#include "analysis/isa/Orderings.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
@@ -8,6 +9,12 @@ namespace cuda_warp {
 Value Instruction::operand(Operand Meaning) const {
   std::optional<unsigned> Position = Op->positionOf(Meaning);
   return Position && *Position < Sources.size() ? Sources[*Position] : Value();
+}
+
+Value Instruction::operandAt(unsigned Position) const {
+  if (Starts.empty())
+    return Position < Sources.size() ? Sources[Position] : Value();
+  return Position < Starts.size() ? Sources[Starts[Position]] : Value();
 }
 
 std::optional<IntType> Instruction::type(unsigned FromEnd) const {
@@ -47,7 +54,7 @@ static Results executeBarrier(Machine &M, Instruction I) {
   return {M.V.functionOf(I.Sources, Imprecision::RunTimeValue)};
 }
 
-static Results executeOperation(Machine &M, const Instruction &I) {
+Results executeOperation(Machine &M, const Instruction &I) {
   const Operation &Op = *I.Op;
   auto Record = [&](const EventKind &What) {
     M.record(Op, M.siteAt(I.At, I.Index), What);
@@ -125,6 +132,12 @@ Footprint footprintOf(const Mnemonic &Name, const Operation *Op) {
     Does.Effects |= Asserts;
   if (Name.mayWriteLocals())
     Does.Effects |= Writes;
+  if (is_contained<StringRef>({"st", "atom", "red"}, Opcode))
+    Does.Effects |= StoresInPtx;
+  // Lanes that meet are followed where they are met, but no call is for them.
+  if (const Ordering *Row = findOrdering(Name);
+      Row && Row->Does != Ordering::SyncWarp)
+    Does.Effects |= Orders;
   if (!Name.isFunctionOfOperands())
     Does.Effects |= Varies;
   return Does;
@@ -133,6 +146,9 @@ Footprint footprintOf(const Mnemonic &Name, const Operation *Op) {
 Results execute(Machine &M, const Instruction &I) {
   ++M.T.Steps;
   StringRef Opcode = I.Name.opcode();
+  if (M.Setting.Concrete)
+    if (Results Numbers = M.Setting.Concrete->execute(I); !Numbers.empty())
+      return Numbers;
   if (Opcode == "activemask")
     return {activeMask(M)};
   if (Opcode == "exit")

@@ -1,5 +1,6 @@
 #include "analysis/models/Intrinsics.h"
 #include "analysis/interp/Layout.h"
+#include "analysis/models/HostServices.h"
 #include "analysis/models/Instructions.h"
 #include "analysis/source/UserCode.h"
 #include "clang/AST/Attr.h"
@@ -16,8 +17,9 @@ enum class Form : uint8_t {
   /// Does what a PTX instruction or special register does.
   Instruction,
   Register,
-  /// Returns its first argument.
+  /// Return their first argument, and zero.
   Identity,
+  Zero,
   /// Its result depends on its arguments alone, and it writes nothing.
   Function,
   /// The same, but it may write through its arguments.
@@ -82,6 +84,8 @@ public:
       return M.T.opaque(M.T.eachThread(), Imprecision::OpaqueCode);
     if (Kind == Form::Instruction)
       return AsResult(run(M, C, Evaluator));
+    if (Kind == Form::Zero)
+      return M.V.constant(0);
     if (Kind == Form::Identity && !Arguments.empty())
       return Arguments[0];
     if (std::optional<IntType> Type = Kind == Form::Load && !Arguments.empty()
@@ -93,8 +97,23 @@ public:
       M.assumeNone(M.Conds.without(M.Active, M.T.isNonZero(Arguments[0].T)));
     if ((Kind == Form::Copy || Kind == Form::Fill) && setBytes(M, C, Evaluator))
       return Arguments[0];
+    if (M.Setting.WantsNumbers && Kind == Form::Function)
+      if (std::optional<Value> Rounded = roundFloat(M, C))
+        return *Rounded;
+    if (M.Setting.WantsNumbers && Kind == Form::Service && M.Host)
+      return callService(M, C, Evaluator);
     if (Kind != Form::Atomic)
       return Evaluator.summarize(C, Imprecision::RunTimeValue);
+    if (std::optional<IntType> Type = ResultType();
+        Type && M.Setting.Concrete &&
+        C.Callee.Decl->getName().contains("atom")) {
+      std::string Name =
+          (C.Callee.Decl->getName().contains("_add") ? "atom.add.u"
+                                                     : "atom.u") +
+          std::to_string(Type->Width);
+      return AsResult(
+          execute(M, {Mnemonic(Name), nullptr, Arguments, C.At})[0]);
+    }
     M.mark(Progress::Poll);
     for (const Value &Argument : Arguments)
       M.noteUse(Argument, C.At);
@@ -204,6 +223,7 @@ constexpr Row Rows[] = {
     {"__nv_umulhi", Form::Instruction, "mul.hi.u32"},
     {"__nv_cvta_", Form::Identity},
     {"__nvvm_get_smem_pointer", Form::Identity},
+    {"__builtin_is_constant_evaluated", Form::Zero},
     {"__builtin_expect", Form::Identity},
     {"__builtin_assume_aligned", Form::Identity},
     {"__nvvm_ldg_", Form::Load},

@@ -1,5 +1,6 @@
 #include "analysis/models/Libraries.h"
 #include "analysis/interp/Machine.h"
+#include "analysis/models/Instructions.h"
 #include "analysis/models/Intrinsics.h"
 #include "analysis/source/Names.h"
 #include "clang/AST/DeclTemplate.h"
@@ -106,6 +107,26 @@ private:
   BlockShape Stated;
 };
 
+/// One half of a grid's barrier. Its body counts blocks with an atomic, which a
+/// run of a few blocks cannot follow.
+class GridSync : public CallModel {
+public:
+  explicit GridSync(StringRef Half) : Half(Half) {
+    KeepsBody = true;
+    Does.Effects = Orders | OrdersGrid;
+  }
+
+  Value evaluate(Machine &M, const Call &C,
+                 CallEvaluator &Evaluator) const override {
+    return M.Setting.Concrete
+               ? execute(M, {Mnemonic(Half), nullptr, {}, C.At})[0]
+               : Evaluator.follow(C);
+  }
+
+private:
+  StringRef Half;
+};
+
 /// Cooperative groups make the warps of a wide tile wait for one another with
 /// atomics, in functions whose last argument is the number of warps.
 class TileSync : public CallModel {
@@ -122,6 +143,8 @@ public:
     if (Warps > 1 && Warps <= MaxWarps && llvm::isPowerOf2_64(*Warps))
       M.record(Op, M.siteAt(C.At),
                Collective{unsigned(*Warps) * WarpSize, {}, C.Arguments.back()});
+    if (M.Setting.Concrete)
+      M.Setting.Concrete->noteSpin();
     return Evaluator.follow(C);
   }
 
@@ -150,6 +173,10 @@ modelOfLibraryFunction(const FunctionDecl *Function) {
     return std::make_unique<StaticPosition>(
         BlockShape{Extent(0), Extent(1), Extent(2)});
   }
+  if (Library == "cooperative_groups" &&
+      (Name == "sync_grids_arrive" || Name == "sync_grids_wait"))
+    return std::make_unique<GridSync>(Name.ends_with("wait") ? "grid.wait"
+                                                             : "grid.arrive");
   if (Library == "cooperative_groups" &&
       (Name == "sync_warps" || Name == "sync_warps_last_releases"))
     return std::make_unique<TileSync>();

@@ -1,6 +1,7 @@
 #include "analysis/models/RuntimeLaunches.h"
 #include "analysis/interp/Layout.h"
 #include "analysis/interp/Machine.h"
+#include "analysis/models/HostServices.h"
 
 using namespace clang;
 
@@ -63,12 +64,20 @@ public:
     };
     if (M.Host) {
       Value List = Find(Where.Arguments);
+      std::array<const Term *, 3> Cluster{};
+      if (unsigned Config = Where.Grid.Argument;
+          Config < C.Callee.Decl->getNumParams())
+        Cluster = clusterIn(
+            M, C.Arguments[Config],
+            C.Callee.Decl->getParamDecl(Config)->getType()->getPointeeType());
       M.Host->launch({cast<CallExpr>(C.At), Find(Where.Kernel),
-                      Find(Where.Grid), Find(Where.Block), [&](unsigned Index) {
+                      Find(Where.Grid), Find(Where.Block),
+                      [&](unsigned Index) {
                         return M.Mem.load({List, 64, Index * 64ULL});
-                      }});
+                      },
+                      Cluster});
     }
-    return Unknown();
+    return M.Setting.WantsNumbers ? M.V.constant(0) : Unknown();
   }
 
 private:

@@ -6,6 +6,7 @@
 #include "analysis/contracts/Verdict.h"
 #include "analysis/isa/Contract.h"
 #include "analysis/report/Gap.h"
+#include "analysis/report/Order.h"
 #include "clang/Basic/SourceLocation.h"
 #include <optional>
 #include <string>
@@ -19,6 +20,7 @@ enum class CheckKind {
   Mask,
   Barrier,
   Bounds,
+  Deadlock,
   Unanalyzed
 };
 
@@ -97,6 +99,8 @@ struct Finding {
   std::optional<Fix> Repair;
   /// Absent if it holds for every input.
   std::optional<WitnessInput> Witness;
+  /// Set for cuda-warp-deadlock, which has no use for What.
+  std::optional<Deadlock> Hang;
 };
 
 /// An instruction, as reached through one chain of calls under one launch.
@@ -149,6 +153,7 @@ struct Report {
   std::vector<Gap> Gaps;
   std::vector<Site> Sites;
   std::vector<GuardRecord> Guards;
+  std::vector<OrderRecord> Orders;
   /// The kernels that the unit defines or instantiates.
   std::vector<KernelRecord> Kernels;
   std::vector<LaunchRecord> Launches;

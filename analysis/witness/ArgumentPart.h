@@ -13,9 +13,15 @@ struct Scalar {
   clang::QualType Type;
 };
 
-/// The integer or pointer that starts at \p Bit of \p Whole, if one does.
+/// The integer or pointer that starts at \p Bit of \p Whole, if one does. An
+/// object of just \p UnitBits counts as one.
 std::optional<Scalar> scalarAt(Scalar Whole, uint64_t Bit,
-                               clang::ASTContext &Context);
+                               clang::ASTContext &Context,
+                               uint64_t UnitBits = 0);
+
+/// Calls \p Visit with each integer and pointer in \p Type, and its first bit.
+void forEachScalar(clang::QualType Type, clang::ASTContext &Context,
+                   llvm::function_ref<void(clang::QualType, uint64_t)> Visit);
 
 struct ArgumentPart : Scalar {
   unsigned Parameter;

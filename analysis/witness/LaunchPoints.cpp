@@ -11,6 +11,9 @@ namespace cuda_warp {
 static constexpr uint64_t HostSteps = 1'000'000, HostCallAllowance = 2'000;
 /// Further launches of one kernel are not tried.
 static constexpr size_t MaxPoints = 64;
+/// CUTLASS works out its parameters in calls this many times as long.
+static constexpr uint64_t NumberedCallFactor = 200;
+static constexpr unsigned NumberedUnrollFactor = 50;
 
 namespace {
 
@@ -49,6 +52,7 @@ private:
       Point.Grid[Axis] = M.Mem.load({Call.Grid, 32, Axis * 32ULL}).T;
       Point.Block[Axis] = M.Mem.load({Call.Block, 32, Axis * 32ULL}).T;
     }
+    Point.Cluster = Call.Cluster;
     for (auto [Index, Parameter] : llvm::enumerate(Kernel->parameters())) {
       Value Address = Call.ArgumentAt(Index);
       Point.Arguments.push_back(
@@ -59,6 +63,9 @@ private:
     }
     for (const Frame *In = M.Top; In; In = In->Caller)
       Point.Callers.push_back(In->Function);
+    Point.Repeat = llvm::count_if(Points, [&](const LaunchPoint &Earlier) {
+      return Earlier.Loc == Point.Loc && Earlier.Callers == Point.Callers;
+    });
     Points.push_back(std::move(Point));
   }
 
@@ -68,20 +75,48 @@ private:
 
 } // namespace
 
+void LaunchPoints::evaluate(const FunctionDecl *Root,
+                            std::vector<KnownArgument> Arguments,
+                            ByKernel &Into) {
+  if (WantsNumbers && Root->isMain() && !Root->param_empty())
+    Arguments.push_back({.Parameter = 0, .Begin = 0, .End = 32, .Number = 1});
+  uint64_t Factor = WantsNumbers ? NumberedCallFactor : 1;
+  Machine &M = Hosts.emplace_back(
+      U, Scenario{.CallAllowance = HostCallAllowance * Factor,
+                  .StepLimit = HostSteps * (WantsNumbers ? 8 : 1),
+                  .UnrollFactor = WantsNumbers ? NumberedUnrollFactor : 1,
+                  .WantsNumbers = WantsNumbers});
+  PointReader Reader(M, Into);
+  llvm::SaveAndRestore<HostObserver *> Observed(M.Host, &Reader);
+  Evaluator(M).run(Root, Arguments);
+}
+
+const LaunchPoint *
+LaunchPoints::again(const LaunchPoint &Point, const FunctionInfo &Kernel,
+                    const std::vector<KnownArgument> &Arguments) {
+  auto [Entry, IsNew] =
+      FoundAgain.try_emplace({Point.Callers.back(), Arguments});
+  if (IsNew)
+    evaluate(Point.Callers.back(), Arguments, Entry->second);
+  const LaunchPoint *Nearest = nullptr;
+  for (const LaunchPoint &Same : Entry->second[Kernel.Decl->getCanonicalDecl()])
+    if (Same.Loc == Point.Loc && Same.Callers == Point.Callers &&
+        Same.Repeat <= Point.Repeat)
+      Nearest = &Same;
+  return Nearest;
+}
+
 ArrayRef<LaunchPoint> LaunchPoints::of(const FunctionInfo &Kernel) {
   // The evaluation may add to the functions.
   for (size_t Next = 0; Next < U.Graph.functions().size(); ++Next) {
     const FunctionInfo &Entry = U.Graph.functions()[Next];
     // A lambda's captures are whatever its maker gave it.
     if (!(Entry.Effects & Launches) || !Entry.Body || !Entry.Callers.empty() ||
-        isLambdaCallOperator(Entry.Decl) || !Evaluated.insert(&Entry).second)
+        isLambdaCallOperator(Entry.Decl) ||
+        (WantsNumbers && !Entry.Decl->isMain()) ||
+        !Evaluated.insert(&Entry).second)
       continue;
-    Machine &M =
-        Hosts.emplace_back(U, Scenario{.CallAllowance = HostCallAllowance,
-                                       .StepLimit = HostSteps});
-    PointReader Reader(M, Found);
-    llvm::SaveAndRestore<HostObserver *> Observed(M.Host, &Reader);
-    Evaluator(M).run(Entry.Decl);
+    evaluate(Entry.Decl, {}, Found);
   }
   return Found[Kernel.Decl->getCanonicalDecl()];
 }

@@ -4,7 +4,7 @@
 #ifndef CUDA_WARP_ANALYSIS_WITNESS_LAUNCHPOINTS_H
 #define CUDA_WARP_ANALYSIS_WITNESS_LAUNCHPOINTS_H
 
-#include "analysis/launch/Launch.h"
+#include "analysis/interp/Evaluator.h"
 
 namespace cuda_warp {
 
@@ -16,26 +16,44 @@ struct LaunchPoint {
   /// Invalid for a kernel that only has a declared shape.
   clang::SourceLocation Loc;
   std::array<const Term *, 3> Grid, Block;
+  /// Null where the launch gives none.
+  std::array<const Term *, 3> Cluster{};
   /// For each parameter.
   std::vector<Cells> Arguments;
   /// The host functions on the way.
   llvm::SmallVector<const clang::FunctionDecl *, 4> Callers;
+  /// How many launches of the kernel came this way before.
+  size_t Repeat = 0;
 };
 
 class LaunchPoints {
 public:
-  explicit LaunchPoints(ParsedUnit &U) : U(U) {}
+  /// With \p WantsNumbers, long calls are followed too, so that the program's
+  /// own sizes come out. The only caller is then `main`, with no arguments.
+  explicit LaunchPoints(ParsedUnit &U, bool WantsNumbers = false)
+      : U(U), WantsNumbers(WantsNumbers) {}
 
   /// The first call evaluates the unit's host code.
   llvm::ArrayRef<LaunchPoint> of(const FunctionInfo &Kernel);
+  /// The same launch, when its outermost caller is given \p Arguments. Null if
+  /// it then does not happen.
+  const LaunchPoint *again(const LaunchPoint &Point, const FunctionInfo &Kernel,
+                           const std::vector<KnownArgument> &Arguments);
   /// For a kernel whose launches lie out of sight: any arguments, in block 0.
   LaunchPoint anywhere(const FunctionInfo &Kernel, BlockShape Shape);
 
 private:
+  using ByKernel = std::map<const clang::Decl *, std::vector<LaunchPoint>>;
+  void evaluate(const clang::FunctionDecl *Root,
+                std::vector<KnownArgument> Arguments, ByKernel &Into);
+
   ParsedUnit &U;
+  bool WantsNumbers;
   std::deque<Machine> Hosts;
   llvm::DenseSet<const FunctionInfo *> Evaluated;
-  std::map<const clang::Decl *, std::vector<LaunchPoint>> Found;
+  ByKernel Found;
+  std::map<std::pair<const clang::Decl *, std::vector<KnownArgument>>, ByKernel>
+      FoundAgain;
 };
 
 } // namespace cuda_warp

@@ -12,7 +12,7 @@ static constexpr int64_t MaxGrid[] = {INT32_MAX, 65'535, 65'535};
 /// A larger constant is a limit or a bit mask, and makes a poor size.
 static constexpr int64_t MaxHint = 1 << 24;
 
-WitnessSearch::InputKey WitnessSearch::keyOf(const Slice &Input) {
+InputKey keyOf(const Slice &Input) {
   const Definition &Source = cast<Opaque>(Input.Whole)->Source;
   // Two calls of one function may give equal results, and so are taken to.
   if (Source.Kind == Definition::Input)
@@ -28,8 +28,7 @@ WitnessSearch::InputKey WitnessSearch::keyOf(const Slice &Input) {
   return {Pointer, ~((Address ? Address->Offset->Min * 8 : 0) + Input.First)};
 }
 
-SmallVector<WitnessSearch::InputKey>
-WitnessSearch::keysOf(const Dependencies &Found) const {
+SmallVector<InputKey> WitnessSearch::keysOf(const Dependencies &Found) const {
   SmallVector<InputKey> Keys;
   for (const Slice &Input : concat<const Slice>(Found.Inputs, Found.Loads))
     if (InputKey Key = keyOf(Input); Key.first)

@@ -26,6 +26,10 @@ struct Witness {
   auto operator<=>(const Witness &) const = default;
 };
 
+/// Names one of the host's free inputs. It is null for a load that is none.
+using InputKey = std::pair<const void *, uint64_t>;
+InputKey keyOf(const Slice &Input);
+
 class WitnessSearch {
 public:
   /// \p Hints are numbers that the kernel tests its arguments against.
@@ -36,8 +40,6 @@ public:
   std::optional<Witness> next();
 
 private:
-  using InputKey = std::pair<const void *, uint64_t>;
-  static InputKey keyOf(const Slice &Input);
   llvm::SmallVector<InputKey> keysOf(const Dependencies &Found) const;
   bool isTiedToInputs(const Dependencies &Found) const;
   void connectTests();

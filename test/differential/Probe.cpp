@@ -108,8 +108,8 @@ int main(int argc, const char **argv) {
   Printer Out(Context);
   for (const Site &S : Result.Sites)
     Out.print(S);
-  for (const Finding &F : Result.Findings)
-    Out.print(F);
+  // These kernels are not written to end. Hangs have an oracle of their own.
+ for (const Finding &F : Result.Findings) if (!F.Hang) Out.print(F);
   for (const Gap &G : Result.Gaps)
     Out.print(G);
 }

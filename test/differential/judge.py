@@ -163,7 +163,7 @@ def judge(kernel, records, truth, truths_of_variants):
             continue
         statuses = {site["status"] for site in sites}
         counts["sites"] += bool(sites)
-        counts["undecided"] += "undecided" in statuses
+        counts["undecided"] += bool(statuses & {"undecided", "checked"})
         counts["proved"] += statuses == {"proved"}
         if not gaps:
             problems += check_sites(name, sites, truth[name], kernel)

@@ -73,7 +73,7 @@ def test_fix_adds_no_include_that_a_bystander_lacks():
 
 
 def test_many_faults_of_one_kernel_are_all_fixed():
-    body = "".join(f"  if (threadIdx.x / 32 == 0 && blockIdx.x != {n}) alloc();\n" for n in range(40))
+    body = "".join(f"  if (threadIdx.x / 32 == 0 && blockIdx.x == {n}) alloc();\n" for n in range(40))
     write("k.cu", f"{ALLOC}__global__ void kernel() {{\n{body}}}\n" + launch("32, 4"))
     assert "applied 40 fixes" in lint("k.cu", "--fix", *ARCH, status=1).err
     compile_with_nvcc("k.cu")

@@ -30,9 +30,9 @@ def test_the_folders_form_no_cycle():
     assert order.index("analysis/domain") < order.index("analysis/interp") < order.index("checks")
 
 
-@pytest.mark.parametrize("name", ["domain", "isa", "trace", "contracts"])
+@pytest.mark.parametrize("name", ["domain", "isa", "trace", "contracts", "order"])
 def test_a_core_folder_is_free_of_clang(name):
-    core = {Path("analysis", folder) for folder in ("domain", "isa", "trace", "contracts")}
+    core = {Path("analysis", folder) for folder in ("domain", "isa", "trace", "contracts", "order")}
     assert folder_graph()[Path("analysis", name)] <= core
     for path in (ROOT / "analysis" / name).iterdir():
         assert not [header for header in includes_of(path) if header.startswith("clang")], path

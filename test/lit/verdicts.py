@@ -1,7 +1,8 @@
 """Holds the kernels of a test that get no warning to the verdicts that the test states.
 
 Reads the output of `cuda-warp-lint --coverage`. The test names each such kernel on a line that
-starts with `// PROVED:` or `// UNDECIDED:`, since a check that gives up is silent too.
+starts with `// PROVED:`, `// CHECKED:` or `// UNDECIDED:`, since a check that gives up is silent
+too. With `--order`, the verdict is that on the kernel's order, and not the weakest on its sites.
 """
 
 import collections
@@ -9,13 +10,14 @@ import re
 import sys
 from pathlib import Path
 
-SITE = re.compile(r": (proved|undecided|faulty|unreached): '.*' in '(\w+)', block ")
-STATED = re.compile(r"^// (PROVED|UNDECIDED): (.*)", re.MULTILINE)
+SITE = re.compile(r": (proved|checked|undecided|faulty|unreached): '.*' in '(\w+)', block ")
+ORDER = re.compile(r": order (checked|undecided|faulty): '(\w+)', block ")
+STATED = re.compile(r"^// (PROVED|CHECKED|UNDECIDED): (.*)", re.MULTILINE)
 
 statuses = collections.defaultdict(set)
-for status, kernel in SITE.findall(sys.stdin.read()):
+for status, kernel in (ORDER if "--order" in sys.argv else SITE).findall(sys.stdin.read()):
     statuses[kernel].add(status)
-found = {kernel: "UNDECIDED" if "undecided" in seen else "PROVED"
+found = {kernel: "UNDECIDED" if "undecided" in seen else "CHECKED" if "checked" in seen else "PROVED"
          for kernel, seen in statuses.items() if "faulty" not in seen}
 stated = {kernel: verdict for verdict, kernels in STATED.findall(Path(sys.argv[1]).read_text())
           for kernel in kernels.split()}

@@ -97,7 +97,7 @@ void write(const LintResult &Result, const CommandLine &Given,
   Out.enable_colors(Given.UseColor);
   printWarnings(Out, Result.Warnings, Given.Explain);
   if (Given.Coverage)
-    printCoverage(Out, Result.Sites);
+    printCoverage(Out, Result);
   if (Given.ShowErrors)
     printIgnoredErrors(Out, Result.IgnoredErrors);
 }

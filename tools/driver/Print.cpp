@@ -1,4 +1,5 @@
 #include "tools/driver/Print.h"
+#include "checks/OrderWording.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/TextDiagnostic.h"
 #include "llvm/ADT/MapVector.h"
@@ -94,13 +95,24 @@ void printWarnings(raw_ostream &Out, ArrayRef<Warning> Warnings,
   }
 }
 
-void printCoverage(raw_ostream &Out, ArrayRef<SiteResult> Sites) {
+void printCoverage(raw_ostream &Out, const LintResult &Result) {
   // Sites that differ only in their chain of calls share a line.
   llvm::MapVector<std::string, size_t, llvm::StringMap<unsigned>> Lines;
-  for (const SiteResult &Site : Sites)
+  for (const SiteResult &Site : Result.Sites)
     ++Lines[lineOf(Site)];
   for (const auto &[Line, Count] : Lines)
     Out << Line << (Count > 1 ? " (" + counted(Count, "site") + ")\n" : "\n");
+
+  for (const OrderVerdict &Order : Result.Orders) {
+    Out << formatv("{0}order {1}: '{2}', block {3}", placeOf(Order.At),
+                   describe(Order.Status), Order.Kernel,
+                   Order.Shape.empty() ? "unknown" : Order.Shape);
+    if (Order.ClusterSize > 1)
+      Out << ", cluster of " << Order.ClusterSize;
+    if (Order.HasMbarriers)
+      Out << ", with mbarriers";
+    Out << (Order.Details.empty() ? "" : ": ") << Order.Details << '\n';
+  }
 }
 
 void printIgnoredErrors(raw_ostream &Out, ArrayRef<IgnoredError> Errors) {
@@ -122,11 +134,20 @@ void printSummary(raw_ostream &Out, const LintResult &Result, size_t Units) {
       counted(Result.Launches.size(), "launch", "es"),
       Sites(SiteStatus::Proved), Sites(SiteStatus::Faulty),
       Sites(SiteStatus::Undecided));
+  if (size_t Checked = Sites(SiteStatus::Checked))
+    Out << "; " << counted(Checked, "site") << " checked";
   if (size_t Gaps =
           llvm::count_if(Result.Warnings, std::mem_fn(&Warning::isUnanalyzed)))
     Out << "; " << Gaps << " not analysed";
   if (size_t Errors = Result.IgnoredErrors.size())
     Out << "; " << counted(Errors, "compile error") << " ignored";
+  auto Orders = [&](OrderStatus Status) {
+    return std::ranges::count(Result.Orders, Status, &OrderVerdict::Status);
+  };
+  if (!Result.Orders.empty())
+    Out << formatv("; order: {0} checked, {1} faulty, {2} undecided",
+                   Orders(OrderStatus::Checked), Orders(OrderStatus::Faulty),
+                   Orders(OrderStatus::Undecided));
   Out << '\n';
 }
 

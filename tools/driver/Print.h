@@ -13,7 +13,7 @@ namespace cuda_warp {
 /// Colours are used if \p Out has them enabled.
 void printWarnings(llvm::raw_ostream &Out, llvm::ArrayRef<Warning> Warnings,
                    bool WithPictures);
-void printCoverage(llvm::raw_ostream &Out, llvm::ArrayRef<SiteResult> Sites);
+void printCoverage(llvm::raw_ostream &Out, const LintResult &Result);
 void printIgnoredErrors(llvm::raw_ostream &Out,
                         llvm::ArrayRef<IgnoredError> Errors);
 /// The line that ends every run.

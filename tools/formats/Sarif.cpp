@@ -85,7 +85,7 @@ public:
       if (!Note.Fix.empty())
         Fixes.push_back(fix(Note.Fix, /*IsCertain=*/false));
     }
-    return Object{
+    Object Result{
         {"ruleId", Found.Check},
         {"level", Found.IsError ? "error" : "warning"},
         {"message", message(Found.Main.Text)},
@@ -93,9 +93,28 @@ public:
         {"relatedLocations", std::move(Related)},
         {"fixes", std::move(Fixes)},
         {"partialFingerprints", Object{{"cudaWarp/v1", fingerprint(Found)}}}};
+    if (!Found.Flow.empty())
+      Result["codeFlows"] = Array{codeFlow(Found.Flow)};
+    return Result;
   }
 
 private:
+  /// A thread flow for each role, merged by their execution order (3.38.11).
+  Object codeFlow(ArrayRef<FlowStep> Flow) {
+    std::map<StringRef, Array> ByRole;
+    for (auto [Time, Row] : enumerate(Flow)) {
+      Object Place = location({Row.At});
+      Place["message"] = message(Row.Action);
+      ByRole[Row.Role].push_back(
+          Object{{"location", std::move(Place)}, {"executionOrder", Time}});
+    }
+    Array Threads;
+    for (auto &[Role, Steps] : ByRole)
+      Threads.push_back(
+          Object{{"id", Role.str()}, {"locations", std::move(Steps)}});
+    return Object{{"threadFlows", std::move(Threads)}};
+  }
+
   const LineIndex &linesOf(const std::string &File) {
     auto Found = Files.find(File);
     if (Found == Files.end())

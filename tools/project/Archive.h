@@ -17,13 +17,18 @@ inline auto membersOf(TextEdit &E) { return std::tie(E.Replaced, E.Text); }
 inline auto membersOf(Remark &R) {
   return std::tie(R.At, R.Text, R.Ranges, R.Fix);
 }
+inline auto membersOf(FlowStep &S) { return std::tie(S.At, S.Role, S.Action); }
 inline auto membersOf(Warning &W) {
   return std::tie(W.Check, W.IsError, W.Main, W.Notes, W.Picture,
-                  W.UnlessDefined, W.IsAboutArchitecture, W.Causes);
+                  W.UnlessDefined, W.IsAboutArchitecture, W.Causes, W.Flow);
 }
 inline auto membersOf(SiteResult &S) {
   return std::tie(S.At, S.Kernel, S.Operation, S.Shape, S.PathHash, S.Status,
                   S.Reason, S.Threads, S.ThreadsAreExact, S.Objects);
+}
+inline auto membersOf(OrderVerdict &O) {
+  return std::tie(O.At, O.Kernel, O.MangledName, O.Shape, O.ClusterSize,
+                  O.HasMbarriers, O.Status, O.Details);
 }
 inline auto membersOf(KernelResult &K) {
   return std::tie(K.At, K.Name, K.MangledName, K.IsExternallyVisible);
@@ -37,8 +42,8 @@ inline auto membersOf(ExternalLaunch &L) {
 }
 inline auto membersOf(IgnoredError &E) { return std::tie(E.At, E.Text); }
 inline auto membersOf(LintResult &R) {
-  return std::tie(R.Warnings, R.Sites, R.Kernels, R.Launches, R.IgnoredErrors,
-                  R.CanIncludeHelpers);
+  return std::tie(R.Warnings, R.Sites, R.Orders, R.Kernels, R.Launches,
+                  R.IgnoredErrors, R.CanIncludeHelpers);
 }
 
 /// Walks a value; \p Stream moves its bytes in or out.

@@ -1,4 +1,5 @@
 #include "tools/unit/Collector.h"
+#include "checks/OrderWording.h"
 #include "checks/Wording.h"
 #include "tools/nvcc/Translate.h"
 #include "tools/unit/Picture.h"
@@ -78,6 +79,11 @@ SiteResult Collector::convert(const Site &Reached) {
 void Collector::addReport(const Report &Analysed, const ASTContext &Context) {
   for (const Site &Reached : Analysed.Sites)
     Result.Sites.push_back(convert(Reached));
+  for (const OrderRecord &Order : Analysed.Orders)
+    Result.Orders.push_back({spanAt(Order.Loc), Order.Kernel, Order.MangledName,
+                             Order.Shape ? Order.Shape->str() : "",
+                             Order.ClusterSize, Order.HasMbarriers,
+                             Order.Status, describe(Order, Sources)});
   for (const KernelRecord &Kernel : Analysed.Kernels)
     Result.Kernels.push_back({spanAt(Kernel.Loc), Kernel.Name,
                               Kernel.MangledName, Kernel.IsExternallyVisible});
@@ -89,7 +95,11 @@ void Collector::addReport(const Report &Analysed, const ASTContext &Context) {
   for (const Finding &Found : Analysed.Findings) {
     Warning &Extra =
         Extras[{spanAt(Found.Loc), describe(Found, Context).Warning}];
-    Extra.Picture = drawFinding(Found);
+    if (Found.Hang)
+      for (TimelineRow &Row : describeTimeline(*Found.Hang))
+        Extra.Flow.push_back(
+            {spanAt(Row.Loc), std::move(Row.Role), std::move(Row.Action)});
+    Extra.Picture = Found.Hang ? drawTimeline(Extra.Flow) : drawFinding(Found);
     for (SourceRange Cause :
          llvm::concat<const SourceRange>(Found.Guards, Found.OuterGuards,
                                          Found.MaskDefinitions, Found.Context))

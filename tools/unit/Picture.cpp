@@ -1,4 +1,5 @@
 #include "tools/unit/Picture.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -58,6 +59,24 @@ std::string drawFinding(const Finding &Found) {
     return drawThreads(Found.Shape, Found.What.Threads);
   return draw(Found.Shape, {{"lanes 0-31, before the fix", Found.What.Threads},
                             {"after the fix", Found.Repair->ThreadsAfter}});
+}
+
+std::string drawTimeline(ArrayRef<FlowStep> Flow) {
+  SmallSetVector<StringRef, 8> Roles;
+  for (const FlowStep &Row : Flow)
+    Roles.insert(Row.Role);
+
+  std::string Text, Lines;
+  for (StringRef Role : Roles) {
+    Text += formatv("{0}{1}\n", Lines, Role);
+    Lines += "| ";
+  }
+  for (const FlowStep &Row : Flow) {
+    std::string Marks = Lines;
+    Marks[2 * (find(Roles, Row.Role) - Roles.begin())] = '*';
+    Text += formatv("{0} line {1,-4} {2}\n", Marks, Row.At.Line, Row.Action);
+  }
+  return Text;
 }
 
 } // namespace cuda_warp

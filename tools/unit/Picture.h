@@ -4,6 +4,7 @@
 #define CUDA_WARP_TOOLS_UNIT_PICTURE_H
 
 #include "analysis/report/Report.h"
+#include "tools/unit/Result.h"
 
 namespace cuda_warp {
 
@@ -13,6 +14,9 @@ std::string drawThreads(BlockShape Shape, const ThreadSet &Selected);
 
 /// The threads that a finding is about, beside those that its fix selects.
 std::string drawFinding(const Finding &Found);
+
+/// A column for each role, and a row for each step.
+std::string drawTimeline(llvm::ArrayRef<FlowStep> Flow);
 
 } // namespace cuda_warp
 

@@ -21,6 +21,7 @@ static void moveAll(std::vector<T> &From, std::vector<T> &To) {
 void LintResult::append(LintResult Other) {
   moveAll(Other.Warnings, Warnings);
   moveAll(Other.Sites, Sites);
+  moveAll(Other.Orders, Orders);
   moveAll(Other.Kernels, Kernels);
   moveAll(Other.Launches, Launches);
   moveAll(Other.IgnoredErrors, IgnoredErrors);
@@ -63,6 +64,15 @@ void LintResult::normalize() {
       [](const SiteResult &Entry) {
         return std::tuple(-static_cast<int>(severityOf(Entry.Status)),
                           Entry.ThreadsAreExact, llvm::StringRef(Entry.Reason));
+      });
+  keepOnePerKey(
+      Orders,
+      [](const OrderVerdict &Entry) {
+        return std::tie(Entry.At, Entry.MangledName, Entry.Shape);
+      },
+      [](const OrderVerdict &Entry) {
+        return std::pair(-static_cast<int>(Entry.Status),
+                         llvm::StringRef(Entry.Details));
       });
   keepDistinct(Kernels);
   keepDistinct(Launches);

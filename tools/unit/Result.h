@@ -37,6 +37,12 @@ struct Remark {
   std::vector<TextEdit> Fix;
 };
 
+/// What one role does on the way to a hang.
+struct FlowStep {
+  Span At;
+  std::string Role, Action;
+};
+
 /// A diagnostic that NOLINT and the filters have let through.
 struct Warning {
   std::string Check;
@@ -52,6 +58,8 @@ struct Warning {
   bool IsAboutArchitecture = false;
   /// Code that decides who gets there, whether or not a note shows it.
   std::vector<Span> Causes;
+  /// For a hang, in the order of time.
+  std::vector<FlowStep> Flow;
 
   bool isUnanalyzed() const;
 };
@@ -69,6 +77,17 @@ struct SiteResult {
   std::string Threads;
   bool ThreadsAreExact = false;
   unsigned Objects = 0;
+};
+
+struct OrderVerdict {
+  Span At;
+  std::string Kernel, MangledName;
+  /// Empty when no launch gives one.
+  std::string Shape;
+  unsigned ClusterSize = 1;
+  bool HasMbarriers = false;
+  OrderStatus Status = OrderStatus::Undecided;
+  std::string Details;
 };
 
 struct KernelResult {
@@ -99,6 +118,7 @@ struct IgnoredError {
 struct LintResult {
   std::vector<Warning> Warnings;
   std::vector<SiteResult> Sites;
+  std::vector<OrderVerdict> Orders;
   std::vector<KernelResult> Kernels;
   std::vector<LaunchResult> Launches;
   std::vector<IgnoredError> IgnoredErrors;

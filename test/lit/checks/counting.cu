@@ -3,7 +3,7 @@
 // RUN: %{expect} %s < %t
 // RUN: %{verdicts} %s < %t
 // PROVED: coalesced_under_a_guard initialised_again one_wide_tile peeks_between_arrivals whole_cluster
-// UNDECIDED: arrives_and_then_waits
+// CHECKED: arrives_and_then_waits
 #include "instructions.cuh"
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>

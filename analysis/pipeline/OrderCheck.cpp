@@ -1,0 +1,299 @@
+#include "analysis/pipeline/OrderCheck.h"
+#include "analysis/pipeline/Deadlocks.h"
+#include "analysis/pipeline/WitnessShapes.h"
+
+using namespace clang;
+
+namespace cuda_warp {
+
+/// The first suits a count of tiles, and the others a size in elements.
+static constexpr int64_t RoundSizes[] = {12, 384, 3'072};
+/// Stands in for the first where a tensor map wants rows of 16 bytes.
+static constexpr int64_t AlignedSize = 16;
+/// A multiple of 5 and 7 too. A hang that it cures was about a remainder.
+static constexpr int64_t ConfirmingSize = 13'440;
+/// Each attempt follows what the one before has lacked.
+static constexpr unsigned MaxAttempts = 24;
+/// Once a launch has been checked, more witnesses are tried while they are
+/// cheap.
+static constexpr uint64_t SpareSteps = 400'000;
+/// A run in which some barrier gets this far has wrapped its rings twice.
+static constexpr unsigned DeepPhase = 3;
+
+namespace {
+
+class LaunchCheck {
+public:
+  LaunchCheck(ParsedUnit &U, const Launch &L, const Outline &Sketch,
+              LaunchPoints &Points, OrderResult &Result)
+      : U(U), L(L), Sketch(Sketch), Points(Points), Result(Result),
+        Record(Result.Record) {}
+
+  void check(const LaunchPoint &Point) {
+
+    climb({&Point});
+    for (const KnownArgument &Mode : Sketch.Modes)
+      climb({&Point, Mode});
+    if (Wanted.guesses())
+      climb({.Point = &Point, .GuessesZero = true});
+    if (!(L.Kernel->Effects & OrdersGrid))
+      climb({.Point = &Point, .RunsLastCluster = true});
+  }
+
+  /// Whether a run hung that could not be reported.
+  bool IsSuspect = false;
+
+private:
+  /// Witnesses that differ only in their size.
+  struct Family {
+    const LaunchPoint *Point;
+    std::optional<KnownArgument> Mode;
+    bool GuessesZero = false, RunsLastCluster = false;
+  };
+
+  struct Trial {
+    LaunchInput Input;
+    std::unique_ptr<ClusterRun> Run;
+    bool hangs() const { return Run->Stuck.has_value(); }
+    bool ends() const { return !Run->Stuck && !Run->Doubt; }
+  };
+
+  bool isOver() const {
+    return Result.Found ||
+           Steps > (Record.Witnesses ? SpareSteps : U.Options.StepBudget);
+  }
+
+  void doubt(OrderDoubt Why, SourceLocation Loc = {}) {
+    if (Record.Reason != OrderDoubt::NoWitness)
+      return;
+    Record.Reason = Why;
+    Record.ReasonLoc = Loc;
+  }
+
+  /// Null if there is no such witness, or it has been run before.
+  std::unique_ptr<Trial> run(const Family &Kind, int64_t Size,
+                             uint64_t StepLimit) {
+    std::optional<LaunchInput> Input =
+        roundInputOf(*Kind.Point, *L.Kernel, Points, Size, Kind.Mode);
+    std::optional<OrderDoubt> Obstacle =
+        Input ? settleShapes(*Input, L, Sketch.UsesCluster)
+              : OrderDoubt::NoWitness;
+    if (Obstacle)
+      doubt(*Obstacle);
+    if (Obstacle ||
+        (Kind.RunsLastCluster &&
+         (Input->Grid == Input->Cluster || llvm::is_contained(Input->Grid, 0))))
+      return nullptr;
+    int64_t Guess = Kind.GuessesZero ? 0 : Size;
+    auto Key = [&] {
+      return std::tuple(Input->Arguments, Input->Grid,
+                        Wanted.guesses() ? Guess : 0, Kind.RunsLastCluster);
+    };
+    if (Tried.contains(Key()))
+      return nullptr;
+
+    auto Made = std::make_unique<Trial>(*Input);
+    for (unsigned Attempt = 0; Attempt < MaxAttempts; ++Attempt) {
+
+      size_t Before = Wanted.size();
+      Made->Run.reset();
+      Made->Run = std::make_unique<ClusterRun>(
+          RunSetup{U, *L.Kernel, Sketch, Made->Input, Guess,
+                   Kind.RunsLastCluster, StepLimit},
+          Wanted);
+      Steps += Made->Run->Steps;
+      if (Wanted.size() == Before || Steps > 4 * U.Options.StepBudget)
+        break;
+    }
+    Tried.insert(Key());
+    return Made;
+  }
+
+  /// Numbers that the program did not give may contradict one another, and so
+  /// give two roles different trip counts.
+  bool restsOnGuesses(const Trial &Hung) const {
+    // No trip count stops a ring in its first lap while both sides have more to
+    // do, or leaves a phase with a part of its bytes.
+    const Stall &First = Hung.Run->Stuck->Stalls[0];
+    const MbarrierState &State = First.Lack.State;
+    if (State.IsInitialized && !State.Phase && !Hung.Run->Stuck->Laggards &&
+        (First.NextSupplier || (!State.Pending && State.DeliveredBytes)))
+      return false;
+    return Wanted.guesses() > 1 || Hung.Run->WritesGuessedData ||
+           llvm::any_of(Wanted.Arguments, [&](const KnownArgument &Guessed) {
+             return llvm::any_of(Hung.Input.Lost,
+                                 [&](const KnownArgument &Lost) {
+                                   return Lost.Parameter == Guessed.Parameter &&
+                                          Lost.Begin == Guessed.Begin;
+                                 });
+           });
+  }
+
+  void noteEnd(const ClusterRun &Ended) {
+    ++Record.Witnesses;
+    Record.ClusterSize = Ended.Code.ClusterSize;
+    Record.AssumesBytes |= Ended.AssumesBytes;
+    for (const auto &[Site, Judged] : Ended.Judged)
+      Result.Played.try_emplace(Site, true).first->second &= Judged.Holds;
+    // A run that ends has seen the arrivals at its barriers add up.
+    for (const Move &Past : Ended.Play.History)
+      if (const CallPath *Site = Ended.Play.stepOf(Past).Site;
+          !Sketch.OpenSites.contains(Site))
+        Result.Played.try_emplace(Site, true);
+  }
+
+  bool hasPlayedOpenSites() const {
+    return llvm::all_of(Sketch.OpenSites, [&](const CallPath *Site) {
+      return Result.Played.contains(Site);
+    });
+  }
+
+  bool hasPlayedAllWaits() const {
+    return llvm::all_of(Sketch.Waits, [&](const auto &Wait) {
+      return !Wait.second || Result.Played.contains(Wait.first);
+    });
+  }
+
+  /// Tries rising sizes. A hang counts unless a larger one ends.
+  void climb(const Family &Kind) {
+    if (isOver())
+      return;
+    std::unique_ptr<Trial> Hung;
+    for (int64_t Size : RoundSizes) {
+      uint64_t StepLimit = Record.Witnesses && !Hung && hasPlayedOpenSites()
+                               ? 4 * SpareSteps
+                               : U.Options.StepBudget;
+      std::unique_ptr<Trial> Next = run(Kind, Size, StepLimit);
+      if (!Next && Size == RoundSizes[0] && !Record.Witnesses)
+        Next = run(Kind, AlignedSize, StepLimit);
+      if (!Next)
+        continue;
+      const ClusterRun &Made = *Next->Run;
+      if (Made.Doubt) {
+        doubt(*Made.Doubt, Made.DoubtLoc);
+        if (Made.Doubt == OrderDoubt::StepBudget)
+          return report(Kind, std::move(Hung));
+      } else if (Next->ends()) {
+        Hung.reset();
+        noteEnd(Made);
+        bool IsDeep = llvm::any_of(Made.Play.History, [](const Move &Past) {
+          return Past.Phase >= DeepPhase;
+        });
+        if (IsDeep && Made.Steps * 32 > SpareSteps && hasPlayedAllWaits() &&
+            hasPlayedOpenSites())
+          return;
+      } else if (!Hung) {
+        Hung = std::move(Next);
+      }
+    }
+    if (auto Other =
+            Hung ? run(Kind, ConfirmingSize, U.Options.StepBudget) : nullptr;
+        Other && Other->ends())
+      return noteEnd(*Other->Run);
+    report(Kind, std::move(Hung));
+  }
+
+  void report(const Family &Kind, std::unique_ptr<Trial> Hung) {
+    if (!Hung)
+      return;
+    auto WaitOf = [](const Trial &One) {
+      return One.Run->Stuck->Stalls[0].Waiters.Site;
+    };
+    // Counts in memory cannot differ if all are zero.
+    auto HangsOnZeros = [&] {
+      std::unique_ptr<Trial> Zeros =
+          Wanted.guesses() == Wanted.Regions.size() &&
+                  !Hung->Run->WritesGuessedData
+              ? run({Kind.Point, Kind.Mode, true, Kind.RunsLastCluster},
+                    Hung->Run->Setup.Guess, U.Options.StepBudget)
+              : nullptr;
+      return Zeros && Zeros->hangs() && WaitOf(*Zeros) == WaitOf(*Hung);
+    };
+    if (restsOnGuesses(*Hung) && !HangsOnZeros()) {
+      Record.Reason = OrderDoubt::HangOnGuesses;
+      Record.ReasonLoc = {};
+      IsSuspect = true;
+      return;
+    }
+
+    // The smallest input that hangs in the same way is the easiest to follow.
+    std::vector<std::pair<std::string, int64_t>> EndsFor;
+    for (int64_t Size = 1;
+         Hung->Input.HasFreeInputs && Hung->Run->Setup.Guess == RoundSizes[0] &&
+         Size < RoundSizes[0];
+         ++Size) {
+      std::unique_ptr<Trial> Smaller = run(Kind, Size, SpareSteps);
+      if (Smaller && Smaller->hangs() && WaitOf(*Smaller) == WaitOf(*Hung))
+        Hung = std::move(Smaller);
+      else if (Smaller)
+        EndsFor = Smaller->ends() ? Smaller->Input.Shown : decltype(EndsFor)();
+    }
+
+    const Hang &Stuck = *Hung->Run->Stuck;
+    Result.Found = describeHang(*Hung->Run, L);
+    Result.Found->Hang->EndsFor = EndsFor;
+    if (Kind.Point->Loc.isValid() && !L.Source.isDeclared())
+      Result.Found->Source.Loc = Kind.Point->Loc;
+    Result.Involved = Stuck.Suppliers;
+    Result.Involved.insert(Result.Involved.begin(), WaitOf(*Hung));
+    Result.Init = Stuck.Stalls[0].Init;
+    Record.ClusterSize = Hung->Run->Code.ClusterSize;
+  }
+
+  ParsedUnit &U;
+  const Launch &L;
+  const Outline &Sketch;
+  LaunchPoints &Points;
+  OrderResult &Result;
+  OrderRecord &Record;
+  Needs Wanted;
+  uint64_t Steps = 0;
+  std::set<std::tuple<std::vector<KnownArgument>, Extents3, int64_t, bool>>
+      Tried;
+};
+
+} // namespace
+
+std::optional<OrderResult> OrderCheck::check(const Launch &L, Run &Walk) {
+  Outline Sketch(Walk, *L.Kernel);
+  if (!Sketch.CanHang)
+    return std::nullopt;
+  const FunctionDecl *Kernel = L.Kernel->Decl;
+  OrderResult Result{{.Kernel = Kernel->getNameAsString(),
+                      .Loc = Kernel->getLocation(),
+                      .HasMbarriers = Sketch.HasMbarriers}};
+  OrderRecord &Record = Result.Record;
+  if (L.Source.Given.isExact())
+    Record.Shape = Walk.M.Setting.Shape;
+  if (L.Source.Loc.isInvalid())
+    return Result;
+  // A run on numbers may get through where the symbolic walk could not.
+  Record.Reason = OrderDoubt::KernelIncomplete;
+  if (llvm::any_of(Walk.M.Gaps, std::mem_fn(&Gap::isLostCode)))
+    return Result;
+  Record.Reason = OrderDoubt::NoWitness;
+
+  bool IsOutOfSight =
+      L.IsOnlyDeclared || L.Source.Kind == ShapeSource::OtherUnit;
+  LaunchCheck Check(U, L, Sketch, Numbered, Result);
+  if (IsOutOfSight) {
+    Check.check(Symbolic.anywhere(*L.Kernel, Walk.M.Setting.Shape));
+  } else {
+    for (const LaunchPoint &Point : Numbered.of(*L.Kernel))
+      Check.check(Point);
+    // A program may launch the kernel only when it is given arguments.
+    bool RunsByDefault =
+        Record.Witnesses || Record.Reason != OrderDoubt::NoWitness;
+    for (const LaunchPoint &Point : Symbolic.of(*L.Kernel))
+      if (!RunsByDefault || !Point.Callers.back()->isMain())
+        Check.check(Point);
+  }
+
+  if (Result.Found)
+    Record.Status = OrderStatus::Faulty;
+  else if (Record.Witnesses && !Check.IsSuspect)
+    Record.Status = OrderStatus::Checked;
+  return Result;
+}
+
+} // namespace cuda_warp

@@ -1,0 +1,39 @@
+// Chooses the witnesses of a launch, runs them, and says what may be concluded.
+
+#ifndef CUDA_WARP_ANALYSIS_PIPELINE_ORDERCHECK_H
+#define CUDA_WARP_ANALYSIS_PIPELINE_ORDERCHECK_H
+
+#include "analysis/launch/Launch.h"
+#include "analysis/pipeline/Outline.h"
+#include "analysis/report/Report.h"
+#include "analysis/witness/LaunchPoints.h"
+
+namespace cuda_warp {
+
+struct OrderResult {
+  OrderRecord Record;
+  std::optional<Finding> Found;
+  /// The wait of the finding, then the sites that act on its barrier.
+  std::vector<const CallPath *> Involved;
+  const CallPath *Init = nullptr;
+  /// The sites of the runs that ended, and whether each has kept its contract.
+  llvm::DenseMap<const CallPath *, bool> Played{0};
+};
+
+class OrderCheck {
+public:
+  OrderCheck(ParsedUnit &U, LaunchPoints &Symbolic)
+      : U(U), Symbolic(Symbolic), Numbered(U, /*WantsNumbers=*/true) {}
+
+  /// \p Walk is the symbolic walk of the launch. Gives nothing for a kernel
+  /// that has no order to check.
+  std::optional<OrderResult> check(const Launch &L, Run &Walk);
+
+private:
+  ParsedUnit &U;
+  LaunchPoints &Symbolic, Numbered;
+};
+
+} // namespace cuda_warp
+
+#endif

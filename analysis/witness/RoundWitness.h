@@ -1,0 +1,47 @@
+// Finds an allowed input of a launch in which the free sizes are round.
+//
+// Authors rely on conditions that they never write down, such as whole tiles.
+// So every free integer of the host gets one round number, and only those that
+// fail a test of the host's get another.
+
+#ifndef CUDA_WARP_ANALYSIS_WITNESS_ROUNDWITNESS_H
+#define CUDA_WARP_ANALYSIS_WITNESS_ROUNDWITNESS_H
+
+#include "analysis/witness/ArgumentPart.h"
+#include "analysis/witness/LaunchPoints.h"
+
+namespace cuda_warp {
+
+/// Each pointer argument gets addresses of its own, which differ in these bits.
+constexpr unsigned PointerShift = 40;
+
+using Extents3 = std::array<int64_t, 3>;
+
+struct LaunchInput {
+  std::vector<KnownArgument> Arguments;
+  /// The scalars that were lost on the way, in code that was too long to
+  /// follow.
+  std::vector<KnownArgument> Lost;
+  /// Zero for an extent that is not known.
+  Extents3 Grid{}, Block{}, Cluster{1, 1, 1};
+  bool HasCluster = false;
+  bool HasEmptyGrid = false;
+  /// Whether any number was chosen, and not computed from the program's own.
+  bool HasFreeInputs = false;
+  /// What a reader needs in order to repeat it.
+  std::vector<std::pair<std::string, int64_t>> Shown;
+
+  BlockShape shape() const {
+    return {unsigned(Block[0]), unsigned(Block[1]), unsigned(Block[2])};
+  }
+};
+
+/// \p Pinned is a kernel argument that must have another number than \p Size.
+std::optional<LaunchInput> roundInputOf(const LaunchPoint &Point,
+                                        const FunctionInfo &Kernel,
+                                        LaunchPoints &Points, int64_t Size,
+                                        std::optional<KnownArgument> Pinned);
+
+} // namespace cuda_warp
+
+#endif
