@@ -48,8 +48,8 @@ private:
   /// Whether \p Known already says why the run of \p Played hangs.
   static bool explains(const Violation &Known, const OrderResult &Played) {
     return Known.Check == CheckKind::Linear ||
-           (Known.What.Kind == FaultKind::ArrivalCount &&
-            Known.Related == Played.Init) ||
+           Known.What.Kind == FaultKind::ArrivalCount ||
+           Known.What.Kind == FaultKind::BarrierCount ||
            llvm::is_contained(Played.Involved, Known.Site);
   }
 

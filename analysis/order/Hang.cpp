@@ -133,6 +133,8 @@ Hang diagnose(const Player &Stopped) {
       }
     }
 
+  if (Found.Stalls.empty())
+    return Found;
   for (auto [Wait, Target] : zip(Found.Stalls, Targets))
     findSuppliers(Stopped, Target, Wait);
   std::ranges::sort(Found.Stalls, std::greater(), [&](const Stall &Wait) {

@@ -111,9 +111,17 @@ bool Player::playRound(Feeder Feed) {
 
 void Player::play(Feeder Feed) {
   while (true) {
+    size_t Before = History.size();
     bool HasMoved = playRound(Feed);
-    // Even a starved warp does not sleep through a whole tile's MMA. The
-    // Blackwell GEMMs of CuTe and ThunderKittens count on that.
+    // Even a starved warp does not sleep through the tensor cores' work. The
+    // GEMMs of CuTe's tutorials and of ThunderKittens count on that.
+    if (Plan.Starved &&
+        any_of(drop_begin(History, Before), [&](const Move &Past) {
+          return stepOf(Past).Kind == Step::Pass &&
+                 Code.Barriers[stepOf(Past).Target].Kind == Barrier::Warpgroup;
+        }))
+      while (advance(*Plan.Starved, 0, Feed))
+        HasMoved = true;
     if (!HasMoved && Plan.Starved &&
         (InFlight.empty() || stepOf(InFlight.front()).IsSlow))
       HasMoved = advance(*Plan.Starved, 0, Feed);

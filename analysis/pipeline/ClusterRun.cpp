@@ -165,6 +165,10 @@ void ClusterRun::conclude() {
   } else if (!(Doubt = Unseen)) {
     Stuck = diagnose(Play);
   }
+  if (Stuck && Stuck->Stalls.empty()) {
+    Stuck.reset();
+    Doubt = OrderDoubt::RolesEntangled;
+  }
   SeesAllSuppliers = llvm::all_of(All, std::mem_fn(&Strand::hasListedAllSteps));
 }
 

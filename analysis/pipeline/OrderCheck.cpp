@@ -20,6 +20,16 @@ static constexpr uint64_t SpareSteps = 400'000;
 /// A run in which some barrier gets this far has wrapped its rings twice.
 static constexpr unsigned DeepPhase = 3;
 
+/// Whether the barrier's count, or one side of its bytes, has followed the size
+/// of the witness. Then the caller is trusted to pass the number that fits.
+static bool followsTheSize(const Stall &Small, const Stall &Large) {
+  const MbarrierState &A = Small.Lack.State, &B = Large.Lack.State;
+  return Small.LastSupplier && Small.Lack.At == Large.Lack.At &&
+         (A.Count != B.Count || Small.Lack.Needed != Large.Lack.Needed ||
+          (A.AnnouncedBytes != B.AnnouncedBytes) !=
+              (A.DeliveredBytes != B.DeliveredBytes));
+}
+
 namespace {
 
 class LaunchCheck {
@@ -30,11 +40,10 @@ public:
         Record(Result.Record) {}
 
   void check(const LaunchPoint &Point) {
-
     climb({&Point});
     for (const KnownArgument &Mode : Sketch.Modes)
       climb({&Point, Mode});
-    if (Wanted.guesses())
+    if (Wanted.guesses() && Sketch.TestsFlags)
       climb({.Point = &Point, .GuessesZero = true});
     if (!(L.Kernel->Effects & OrdersGrid))
       climb({.Point = &Point, .RunsLastCluster = true});
@@ -94,7 +103,6 @@ private:
 
     auto Made = std::make_unique<Trial>(*Input);
     for (unsigned Attempt = 0; Attempt < MaxAttempts; ++Attempt) {
-
       size_t Before = Wanted.size();
       Made->Run.reset();
       Made->Run = std::make_unique<ClusterRun>(
@@ -142,6 +150,12 @@ private:
         Result.Played.try_emplace(Site, true);
   }
 
+  void suspect() {
+    Record.Reason = OrderDoubt::HangOnGuesses;
+    Record.ReasonLoc = {};
+    IsSuspect = true;
+  }
+
   bool hasPlayedOpenSites() const {
     return llvm::all_of(Sketch.OpenSites, [&](const CallPath *Site) {
       return Result.Played.contains(Site);
@@ -159,6 +173,7 @@ private:
     if (isOver())
       return;
     std::unique_ptr<Trial> Hung;
+    bool HasEnded = false;
     for (int64_t Size : RoundSizes) {
       uint64_t StepLimit = Record.Witnesses && !Hung && hasPlayedOpenSites()
                                ? 4 * SpareSteps
@@ -175,6 +190,7 @@ private:
           return report(Kind, std::move(Hung));
       } else if (Next->ends()) {
         Hung.reset();
+        HasEnded = true;
         noteEnd(Made);
         bool IsDeep = llvm::any_of(Made.Play.History, [](const Move &Past) {
           return Past.Phase >= DeepPhase;
@@ -182,14 +198,23 @@ private:
         if (IsDeep && Made.Steps * 32 > SpareSteps && hasPlayedAllWaits() &&
             hasPlayedOpenSites())
           return;
+      } else if (Hung ? followsTheSize(Hung->Run->Stuck->Stalls[0],
+                                       Made.Stuck->Stalls[0])
+                      : HasEnded && !Next->Input.HasFreeInputs) {
+        // In the second case, one guess at the data fits and another does not.
+        return suspect();
       } else if (!Hung) {
         Hung = std::move(Next);
       }
     }
-    if (auto Other =
-            Hung ? run(Kind, ConfirmingSize, U.Options.StepBudget) : nullptr;
-        Other && Other->ends())
+    std::unique_ptr<Trial> Other =
+        Hung ? run(Kind, ConfirmingSize, U.Options.StepBudget) : nullptr;
+    if (Other && Other->ends())
       return noteEnd(*Other->Run);
+    if (Other && Other->hangs() &&
+        followsTheSize(Hung->Run->Stuck->Stalls[0],
+                       Other->Run->Stuck->Stalls[0]))
+      return suspect();
     report(Kind, std::move(Hung));
   }
 
@@ -209,12 +234,8 @@ private:
               : nullptr;
       return Zeros && Zeros->hangs() && WaitOf(*Zeros) == WaitOf(*Hung);
     };
-    if (restsOnGuesses(*Hung) && !HangsOnZeros()) {
-      Record.Reason = OrderDoubt::HangOnGuesses;
-      Record.ReasonLoc = {};
-      IsSuspect = true;
-      return;
-    }
+    if (restsOnGuesses(*Hung) && !HangsOnZeros())
+      return suspect();
 
     // The smallest input that hangs in the same way is the easiest to follow.
     std::vector<std::pair<std::string, int64_t>> EndsFor;
@@ -236,7 +257,6 @@ private:
       Result.Found->Source.Loc = Kind.Point->Loc;
     Result.Involved = Stuck.Suppliers;
     Result.Involved.insert(Result.Involved.begin(), WaitOf(*Hung));
-    Result.Init = Stuck.Stalls[0].Init;
     Record.ClusterSize = Hung->Run->Code.ClusterSize;
   }
 

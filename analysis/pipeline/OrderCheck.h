@@ -15,7 +15,7 @@ struct OrderResult {
   std::optional<Finding> Found;
   /// The wait of the finding, then the sites that act on its barrier.
   std::vector<const CallPath *> Involved;
-  const CallPath *Init = nullptr;
+
   /// The sites of the runs that ended, and whether each has kept its contract.
   llvm::DenseMap<const CallPath *, bool> Played{0};
 };

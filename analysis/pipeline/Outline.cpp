@@ -1,4 +1,5 @@
 #include "analysis/pipeline/Outline.h"
+#include "analysis/domain/Dependencies.h"
 #include "analysis/domain/Valuation.h"
 #include "analysis/interp/Layout.h"
 #include "analysis/source/Names.h"
@@ -97,10 +98,15 @@ Outline::Outline(Run &Walk, const FunctionInfo &Kernel)
     return;
 
   for (unsigned Asked :
-       Symbolic.Conds.partsOf(Conditions.getArrayRef()).Questions)
-    if (auto Mode = modeTestedBy(Symbolic.Conds.question(Asked).Meaning);
+       Symbolic.Conds.partsOf(Conditions.getArrayRef()).Questions) {
+    const Definition &Test = Symbolic.Conds.question(Asked).Meaning;
+    if (auto Mode = modeTestedBy(Test);
         Mode && Modes.size() < MaxModes && !llvm::is_contained(Modes, *Mode))
       Modes.push_back(*Mode);
+    TestsFlags = TestsFlags ||
+                 (Test.Kind == Definition::Equal &&
+                  !Dependencies(Symbolic.T).addQuestion(Asked).Loads.empty());
+  }
 }
 
 } // namespace cuda_warp

@@ -24,6 +24,8 @@ struct Outline {
   std::array<size_t, MaxWarps> Roles{};
   /// Arguments with the numbers that its synchronisation tests them for.
   std::vector<KnownArgument> Modes;
+  /// Whether it tests a value from memory as a flag, and not as a count.
+  bool TestsFlags = false;
 };
 
 } // namespace cuda_warp

@@ -12,6 +12,8 @@ namespace cuda_warp {
 /// in a row, and then ones that soon pass any bound.
 static constexpr int64_t DrawsInARow = 3, DrawFactor = 16, MaxDraw = 1 << 28;
 
+static constexpr uint64_t MaxSharedBytes = 1 << 24;
+
 int64_t Strand::addressOf(const VarDecl *Variable) {
   return isSharedVariable(Variable)
              ? SharedAddress{Rank, Run.Addresses.offsetOf(Variable)}.encode()
@@ -108,7 +110,8 @@ void Strand::store(const Place &To, const Term *Content) {
             .value_or(SharedAddress{});
     uint32_t Bytes =
         Indexed ? Run.Addresses.endOfVariableAt(Begin.Offset) - Begin.Offset
-                : llvm::divideCeil(To.Shift % 8 + To.Bits, 8);
+                : std::min(llvm::divideCeil(To.Shift % 8 + To.Bits, 8),
+                           MaxSharedBytes);
     return std::pair(Begin, Bytes);
   };
   ThreadSet Writers;

@@ -3,7 +3,8 @@
 // RUN: %{coverage} %s -- %{nvcc} | %{verdicts} %s
 // PROVED: arrives_twice copies_arrive one_per_warpgroup others_exit others_finish released_by_warps
 // PROVED: reused_after_a_block_barrier sides_add_up uniform_test warps_counted
-// UNDECIDED: arrives_in_a_loop groups_take_turns peers_arrive run_time_test unaligned_in_each_arm unseen_code_arrives
+// CHECKED: groups_take_turns peers_arrive
+// UNDECIDED: arrives_in_a_loop run_time_test unaligned_in_each_arm unseen_code_arrives
 #include "instructions.cuh"
 #include <cuda/barrier>
 #include <cuda/ptx>

@@ -5,7 +5,9 @@
 // RUN: %{tidy} %s -- %{cuda} %{sm100} | %{expect} %s
 // CHECKED: ring_that_ends lanes_of_one_warp peek_then_wait polls_two_barriers tile_through_memory tokens
 // CHECKED: whole_tiles drops_out copies_arrive registers_add_up frees_then_allocates watches_the_mma
+// CHECKED: watches_the_wgmma
 // UNDECIDED: gives_up_polling flag_orders_the_wait helper_without_body two_loaded_counts
+// UNDECIDED: count_from_the_caller bytes_from_the_caller threads_from_the_caller
 #include "pipeline.cuh"
 
 enum Slip { None, NoRelease, Bytes, Parity, NoBackPressure };
@@ -141,6 +143,19 @@ __global__ void two_loaded_counts(const int *counts, const int *offsets) {
   for (int trip = threadIdx.x < 32 ? *counts : offsets[1] - offsets[0]; trip > 0; --trip) meet(1, 64);
 }
 
+__global__ void count_from_the_caller(int count) {
+  uint64_t *barrier = ready_barrier(count);
+  arrive(barrier);
+  await(barrier);
+}
+__global__ void bytes_from_the_caller(const int *in, int bytes) {
+  __shared__ alignas(16) int tile[4];
+  uint64_t *barrier = ready_barrier(1);
+  if (threadIdx.x == 0) expect(barrier, bytes), bulk_copy(tile, in, barrier);
+  await(barrier);
+}
+__global__ void threads_from_the_caller(int threads) { meet(1, threads); }
+
 __global__ void drops_out() {
   uint64_t *barrier = ready_barrier(64);
   if (threadIdx.x >= 32) {
@@ -213,6 +228,16 @@ __global__ void watches_the_mma() {
     await(barrier, tile % 2);
   }
 }
+__global__ void watches_the_wgmma() {
+  uint64_t *barrier = ready_barrier(128);
+  for (int tile = 0; tile < 4; ++tile) {
+    if (threadIdx.x < 128) {
+      asm volatile("wgmma.wait_group.sync.aligned 0;");
+      arrive(barrier);
+    }
+    await(barrier, tile % 2);
+  }
+}
 
 void launch(const int *in, const int *more, int n) {
   ring_that_ends<<<1, 96>>>(in, n);
@@ -233,6 +258,9 @@ void launch(const int *in, const int *more, int n) {
   hangs_in_one_mode<<<1, 64>>>(n);
   hangs_on_a_flag<<<1, 64>>>(in);
   two_loaded_counts<<<1, 64>>>(in, more);
+  count_from_the_caller<<<1, 64>>>(n);
+  bytes_from_the_caller<<<1, 64>>>(in, n);
+  threads_from_the_caller<<<1, 64>>>(n);
   drops_out<<<1, 64>>>();
   copies_arrive<<<1, 64>>>();
   copies_add_nothing<<<1, 64>>>();
@@ -243,4 +271,5 @@ void launch(const int *in, const int *more, int n) {
   frees_then_allocates<<<1, 32>>>();
   columns_run_out<<<1, 32>>>();
   watches_the_mma<<<1, 64>>>();
+  watches_the_wgmma<<<1, 160>>>();
 }
