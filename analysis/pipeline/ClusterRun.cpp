@@ -16,15 +16,15 @@ static constexpr unsigned RegistersPerMultiprocessor = 65'536,
 /// Ptxas gives each thread what the launch bounds leave, in units of eight.
 /// Without any, it ignores `setmaxnreg`.
 static unsigned registersOf(const FunctionDecl *Kernel, BlockShape Shape) {
-  uint64_t Threads = Shape.warps() * WarpSize;
+  unsigned Threads = Shape.warps() * WarpSize;
   const auto *Bounds = Kernel->getAttr<CUDALaunchBoundsAttr>();
   if (!Bounds)
     return MaxRegisters;
   if (Bounds->getMinBlocks() && !Bounds->getMinBlocks()->isValueDependent())
     if (auto Blocks = Bounds->getMinBlocks()->getIntegerConstantExpr(
             Kernel->getASTContext()))
-      Threads *= std::clamp<uint64_t>(Blocks->getLimitedValue(), 1,
-                                      2 * MaxThreads / Threads);
+      Threads *= std::max<unsigned>(
+          Blocks->getLimitedValue(2 * MaxThreads / Threads), 1);
   return std::min<unsigned>(
       llvm::alignDown(RegistersPerMultiprocessor / Threads, 8), MaxRegisters);
 }
@@ -162,7 +162,9 @@ void ClusterRun::conclude() {
     // only in the order that it had.
     if (!Unseen && !AssumesBytes && !HasAtomics)
       Stuck = hangUnderOtherSchedule(Play);
-  } else if (!(Doubt = Unseen)) {
+  } else if (Unseen) {
+    Doubt = Unseen;
+  } else {
     Stuck = diagnose(Play);
   }
   if (Stuck && Stuck->Stalls.empty()) {

@@ -160,7 +160,8 @@ void Strand::add(Step New, const ThreadSet &Callers) {
   if (M.IsStopped || !M.Gaps.empty())
     return;
   for (unsigned Warp : llvm::seq(Run.Code.Shape.warps()))
-    if ((New.Lanes = Callers.lanesOf(Warp) & ~Abandoned.lanesOf(Warp))) {
+    if (uint32_t Lanes = Callers.lanesOf(Warp) & ~Abandoned.lanesOf(Warp)) {
+      New.Lanes = Lanes;
       Run.Code.Steps[Run.Code.warpOf(Block, Warp)].push_back(New);
       ++M.T.Steps;
     }

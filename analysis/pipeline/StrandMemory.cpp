@@ -70,7 +70,8 @@ const Term *Strand::load(const Place &From) {
         Shared ? Run.Play.Memory.load(Block - Rank + Shared->Rank,
                                       Shared->Offset, Bytes)
                : std::nullopt;
-    if (!(IsKnown &= Content.has_value()))
+    IsKnown &= Content.has_value();
+    if (!IsKnown)
       return;
     add({.Kind = Step::Load,
          .Target = placeAt(Shared->Rank, Shared->Offset),

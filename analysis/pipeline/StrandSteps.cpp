@@ -15,9 +15,11 @@ static constexpr int32_t ResponseBytes = 16;
 void Strand::meet(Step New, Barrier At, const ThreadSet &Callers, bool Joins,
                   bool Passes) {
   New.Target = Run.Code.indexOf(At);
-  for (Step::Form Kind : {Step::Join, Step::Pass})
-    if (New.Kind = Kind; Kind == Step::Join ? Joins : Passes)
+  for (Step::Form Kind : {Step::Join, Step::Pass}) {
+    New.Kind = Kind;
+    if (Kind == Step::Join ? Joins : Passes)
       add(New, Callers);
+  }
 }
 
 /// Zero if the tensor map is out of sight.

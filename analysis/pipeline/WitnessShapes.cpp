@@ -39,7 +39,8 @@ std::optional<OrderDoubt> settleShapes(LaunchInput &Input, const Launch &L,
        llvm::zip(Input.Block, std::array{Given.X, Given.Y, Given.Z})) {
     if (Extent && Own && Extent != Own)
       return OrderDoubt::NoWitness;
-    if (!(Extent = Own ? Own : Extent))
+    Extent = Own ? Own : Extent;
+    if (!Extent)
       return OrderDoubt::ShapeUnknown;
   }
   readClusterAttribute(L.Kernel->Decl, Input);
@@ -51,9 +52,11 @@ std::optional<OrderDoubt> settleShapes(LaunchInput &Input, const Launch &L,
 
   int64_t Blocks = 1;
   for (auto [Extent, Size, Limit] : llvm::zip(
-           Input.Grid, Input.Cluster, Extents3{INT32_MAX, 65'535, 65'535}))
-    if (Extent % Size || Extent > Limit || (Blocks *= Size) > MaxClusterSize)
+           Input.Grid, Input.Cluster, Extents3{INT32_MAX, 65'535, 65'535})) {
+    Blocks *= Size;
+    if (Extent % Size || Extent > Limit || Blocks > MaxClusterSize)
       return OrderDoubt::NoWitness;
+  }
   if (Input.HasEmptyGrid || !Input.shape().isLaunchable())
     return OrderDoubt::NoWitness;
   return std::nullopt;

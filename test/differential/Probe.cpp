@@ -109,7 +109,9 @@ int main(int argc, const char **argv) {
   for (const Site &S : Result.Sites)
     Out.print(S);
   // These kernels are not written to end. Hangs have an oracle of their own.
- for (const Finding &F : Result.Findings) if (!F.Hang) Out.print(F);
+  for (const Finding &F : Result.Findings)
+    if (!F.Hang)
+      Out.print(F);
   for (const Gap &G : Result.Gaps)
     Out.print(G);
 }
