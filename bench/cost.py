@@ -53,4 +53,4 @@ def scaling(bench: Bench) -> None:
                                  ("stages", lambda count: workloads.pipeline(stages=count, trips=2 * count), 20),
                                  ("trips", lambda count: workloads.pipeline(trips=count), 200)]:
         grow(bench, f"ten times the {name}", generate, size, 10)
-    grow(bench, "eight times the cluster", lambda count: workloads.pipeline(cluster=count), 2, 8)
+    grow(bench, "eight times the cluster", lambda count: workloads.pipeline(cluster=count), 1, 8)

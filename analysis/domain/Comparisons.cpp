@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace cuda_warp {
 
-/// How many earlier tests of a value a new one is related to.
+/// How many tests of a value are related to one another.
 static constexpr unsigned MaxRelatedTests = 24;
 
 Cond Terms::ask(Partition Classes, Imprecision Why, const Definition &Meaning) {
@@ -50,6 +50,10 @@ Cond Terms::liesIn(const Opaque *Value, const ConstantRange &Range,
     if (Test.Range == Range || Test.Range == Outside)
       return Test.Range == Range ? Test.Holds : Conds.negate(Test.Holds);
 
+  // Each test holds those before it, so a sliding window would not bound them.
+  if (Tests.size() == MaxRelatedTests)
+    Tests.clear();
+
   Cond Holds = ask(Value->Classes, Value->Why, Meaning);
   auto Relate = [&](const ConstantRange &Earlier, Cond When) {
     ConstantRange Values = Earlier.intersectWith(Domain);
@@ -62,8 +66,7 @@ Cond Terms::liesIn(const Opaque *Value, const ConstantRange &Range,
     Relate(Test.Range, Test.Holds);
     Relate(Test.Range.inverse(), Conds.negate(Test.Holds));
   }
-  if (Tests.size() == MaxRelatedTests)
-    Tests.erase(Tests.begin());
+
   Tests.push_back({Range, Holds, Constant});
   return Holds;
 }
