@@ -58,7 +58,7 @@ CASES = {
     "300 conditions": (conditions(300), True, None),
     "10,000 conditions": (conditions(10_000), False, "nesting"),
     "200 else-ifs": (else_ifs(200), True, None),
-    "2,000 else-ifs": (else_ifs(2000), False, "condition"),
+    "2,000 else-ifs": (else_ifs(2000), False, "nesting"),
     "190 calls deep": (calls(190, CHAIN), True, None),
     "3,000 calls deep": (calls(3000, CHAIN), False, "call depth"),
     "a tree of 2^12 calls": (calls(12, TREE), True, None),
