@@ -1,10 +1,10 @@
 #include "analysis/Analyze.h"
 #include "analysis/Findings.h"
+#include "analysis/OrderFindings.h"
 #include "analysis/kernel/Coverage.h"
 #include "analysis/launch/DeclaredShapes.h"
 #include "analysis/launch/LaunchTable.h"
 #include "analysis/models/CudaModels.h"
-#include "analysis/pipeline/OrderCheck.h"
 #include "analysis/source/UserCode.h"
 #include "clang/AST/Mangle.h"
 
@@ -18,11 +18,16 @@ public:
   UnitAnalysis(ASTContext &Context, const AnalysisOptions &Options,
                const ParseFacts &Facts)
       : Known(Options), U{Context, Options, Facts, Known}, Findings(U),
-        Points(U), Order(U, Points) {}
+        Points(U), Order(U, Points, Findings, Result) {}
 
   Report run() {
     LaunchTable Table = buildLaunchTable(U, Result);
+    llvm::DenseMap<SourceLocation, size_t> LaunchesOfText;
+    for (const auto &[Kernel, Launches] : Table)
+      LaunchesOfText[Kernel->Decl->getLocation()] +=
+          std::max<size_t>(Launches.size(), 1);
     for (const auto &[Kernel, Launches] : Table) {
+      Order.HasOtherLaunches = LaunchesOfText[Kernel->Decl->getLocation()] > 1;
       if (Launches.empty())
         listSites({Kernel});
       for (const Launch &L : Launches)
@@ -45,42 +50,13 @@ private:
       Result.Gaps.push_back(std::move(Unseen));
   }
 
-  /// Whether \p Known already says why the run of \p Played hangs.
-  static bool explains(const Violation &Known, const OrderResult &Played) {
-    return Known.Check == CheckKind::Linear ||
-           Known.What.Kind == FaultKind::ArrivalCount ||
-           Known.What.Kind == FaultKind::BarrierCount ||
-           llvm::is_contained(Played.Involved, Known.Site);
-  }
-
-  /// Gives the sites that witnesses have checked.
-  llvm::DenseMap<const CallPath *, bool>
-  checkOrder(const Launch &L, Run &Walk, ArrayRef<const Violation *> Reported) {
-    std::optional<OrderResult> Played = Order.check(L, Walk);
-    if (!Played)
-      return llvm::DenseMap<const CallPath *, bool>();
-    Played->Record.MangledName =
-        ASTNameGenerator(U.Context).getName(L.Kernel->Decl);
-    Result.Orders.push_back(Played->Record);
-    if (Played->Found &&
-        llvm::none_of(Reported,
-                      [&](const Violation *Known) {
-                        return explains(*Known, *Played);
-                      }) &&
-        (!isUserCode(L.Kernel->Decl) ||
-         HangingKernels.insert(Played->Record.Loc).second))
-      Findings.add(std::move(*Played->Found));
-    if (Played->Record.Status != OrderStatus::Checked)
-      Played->Played.clear();
-    return std::move(Played->Played);
-  }
-
   /// Without a shape nothing is judged, but the sites still count as undecided.
   void listSites(const Launch &L) {
-    if (!L.Kernel->mustRun() || !U.Context.getLangOpts().CUDAIsDevice)
+    if ((!L.Kernel->mustRun() && !mayHaveHazards(L)) ||
+        !U.Context.getLangOpts().CUDAIsDevice)
       return;
     Run Probe(U, L, {.Shape = {threadLimitOf(L.Kernel->Decl), 1, 1}});
-    addCoverage(Result, L, Probe, {}, checkOrder(L, Probe, {}));
+    addCoverage(Result, L, Probe, {}, Order.check(L, Probe, {}));
     if (L.Source.Loc.isValid() && !Probe.M.Gaps.empty())
       addGap(L, Probe.M.Gaps.front());
   }
@@ -123,7 +99,7 @@ private:
     bool MayShareSlots = !Shapes[0].isFlat() &&
                          L.Kernel->Effects & NamesShared &&
                          L.Kernel->Effects & ReadsX;
-    if (!L.Kernel->mustRun() && !MayShareSlots)
+    if (!L.Kernel->mustRun() && !MayShareSlots && !mayHaveHazards(L))
       return;
 
     Examination Exam(U, L, Shapes[0]);
@@ -146,7 +122,7 @@ private:
       Violations.push_back(&Fault.What);
     }
     addCoverage(Result, L, Exam.real(), Violations,
-                checkOrder(L, Exam.real(), Violations));
+                Order.check(L, Exam.real(), Violations));
   }
 
   CudaModels Known;
@@ -154,10 +130,8 @@ private:
   Report Result;
   FindingSet Findings;
   LaunchPoints Points;
-  OrderCheck Order;
+  OrderFindings Order;
   llvm::DenseSet<SourceLocation> GapPlaces;
-  /// One slip may stop each launch of a kernel at another wait.
-  llvm::DenseSet<SourceLocation> HangingKernels;
 };
 
 } // namespace

@@ -1,6 +1,8 @@
 #include "checks/CheckOptions.h"
+#include "checks/Registry.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace clang;
 using llvm::createStringError;
@@ -11,6 +13,12 @@ namespace cuda_warp {
 
 static constexpr llvm::StringLiteral ShapesKey = "cuda-warp-linear.BlockShapes";
 static constexpr llvm::StringLiteral BudgetKey = "cuda-warp-linear.StepBudget";
+static constexpr std::pair<llvm::StringLiteral, bool AnalysisOptions::*>
+    FlagKeys[] = {
+        {"cuda-warp-race.Pedantic", &AnalysisOptions::IsPedanticOnRaces},
+        {"cuda-warp-lifetime.Pedantic",
+         &AnalysisOptions::IsPedanticOnLifetimes},
+};
 static constexpr std::pair<llvm::StringLiteral, Contract> WrapperKeys[] = {
     {"cuda-warp-linear.OneWarpFunctions", Contract::OneWarp},
     {"cuda-warp-linear.OneThreadFunctions", Contract::OneThread},
@@ -117,6 +125,18 @@ AnalysisOptions readOptions(tidy::ClangTidyContext &Tidy) {
     else
       Options.StepBudget = Steps;
   }
+  for (auto [Key, Flag] : FlagKeys) {
+    StringRef Text = configured(Tidy, Key);
+    if (std::optional<bool> IsOn = llvm::yaml::parseBool(Text))
+      Options.*Flag = *IsOn;
+    else if (Text == "1")
+      Options.*Flag = true;
+    else if (!Text.empty() && Text != "0")
+      Reject(Key,
+             createStringError("'" + Text + "' is neither true nor false"));
+  }
+  Options.FindsHazards = Tidy.isCheckEnabled(checkName(CheckKind::Race)) ||
+                         Tidy.isCheckEnabled(checkName(CheckKind::Lifetime));
   return Options;
 }
 
@@ -125,6 +145,10 @@ void storeOptions(const tidy::ClangTidyContext &Tidy,
   Stored[ShapesKey] = configured(Tidy, ShapesKey);
   for (const auto &Wrapper : WrapperKeys)
     Stored[Wrapper.first] = configured(Tidy, Wrapper.first);
+  for (const auto &Flag : FlagKeys) {
+    StringRef Text = configured(Tidy, Flag.first);
+    Stored[Flag.first] = Text.empty() ? StringRef("false") : Text;
+  }
   StringRef Budget = configured(Tidy, BudgetKey);
   Stored[BudgetKey] =
       StringRef(Budget.empty() ? llvm::utostr(AnalysisOptions().StepBudget)

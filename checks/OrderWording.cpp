@@ -111,6 +111,18 @@ static std::string describe(ArrayRef<std::pair<std::string, int64_t>> Numbers) {
   return llvm::join(Parts, ", ");
 }
 
+std::string describeWitness(const Finding &Found, StringRef Verb) {
+  std::string Launch = formatv(
+      "{0} with blocks of {1}",
+      Found.Source.isDeclared() ? "declared" : "launched", Found.Shape.str());
+  if (!Found.Witness->Numbers.empty())
+    Launch +=
+        formatv("; it {0} with {1}", Verb, describe(Found.Witness->Numbers));
+  if (auto [X, Y, Z] = Found.Witness->Block; X || Y || Z)
+    Launch += formatv(", where block 0 stands for ({0}, {1}, {2})", X, Y, Z);
+  return Launch;
+}
+
 static void noteBarrier(const Deadlock &Hang,
                         std::vector<NamedLocation> &Notes) {
   const BlockedWait &Wait = Hang.Waits[0];
@@ -160,13 +172,7 @@ Message describeHang(const Finding &Found) {
            formatv("{0} {1}", subject(Other.Waiters, Hang, "wait"),
                    objectOf(Other))});
 
-  std::string Launch = formatv(
-      "{0} with blocks of {1}",
-      Found.Source.isDeclared() ? "declared" : "launched", Found.Shape.str());
-  if (!Found.Witness->Numbers.empty())
-    Launch += "; it hangs with " + describe(Found.Witness->Numbers);
-  if (auto [X, Y, Z] = Found.Witness->Block; X || Y || Z)
-    Launch += formatv(", where block 0 stands for ({0}, {1}, {2})", X, Y, Z);
+  std::string Launch = describeWitness(Found, "hangs");
   if (!Hang.EndsFor.empty())
     Launch += ", and ends with " + describe(Hang.EndsFor);
   Text.Notes.push_back({Found.Source.Loc, Launch});
@@ -239,6 +245,21 @@ static StringRef describe(OrderDoubt Why) {
     return "a run hangs, but threads also poll, which may order them";
   case OrderDoubt::HangBesideUnseenCode:
     return "a run hangs, but code that has no body here may arrive";
+  case OrderDoubt::OtherFault:
+    return "another fault comes first";
+  case OrderDoubt::AccessDependsOnData:
+    return "two accesses may conflict, and data decides whether they do";
+  case OrderDoubt::AccessOutOfBounds:
+    return "with the inputs that were tried, an access leaves its array";
+  case OrderDoubt::AccessUnseen:
+    return "code that was not followed is given shared memory";
+  case OrderDoubt::RaceOnGuesses:
+    return "accesses conflict, but on guessed values that the program may "
+           "never have";
+  case OrderDoubt::RaceBesideSpin:
+    return "accesses conflict, but threads also poll, which may order them";
+  case OrderDoubt::RaceBesideUnseenCode:
+    return "accesses conflict, but code that has no body here may order them";
   }
   llvm_unreachable("every doubt has its words");
 }
@@ -246,6 +267,12 @@ static StringRef describe(OrderDoubt Why) {
 std::string describe(const OrderRecord &Order, const SourceManager &Sources) {
   if (Order.Status == OrderStatus::Faulty)
     return "";
+  if (Order.Status == OrderStatus::Checked && Order.IsAboutRaces)
+    return formatv(
+        "none on {0}{1}{2}", counted(Order.Witnesses, "witness", "es"),
+        Order.SkipsRounds ? ", up to the first rounds of its long loops" : "",
+        Order.AssumesBytes ? ", with only the start of each tensor copy known"
+                           : "");
   if (Order.Status == OrderStatus::Checked)
     return formatv(
         "it ends on {0}{1}", counted(Order.Witnesses, "witness", "es"),

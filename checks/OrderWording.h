@@ -9,6 +9,8 @@ namespace cuda_warp {
 
 /// \p Found has a hang.
 Message describeHang(const Finding &Found);
+/// The launch, and the input with which it does what \p Verb says.
+std::string describeWitness(const Finding &Found, llvm::StringRef Verb);
 
 /// One step on the way to a hang, or a wait that it ends in.
 struct TimelineRow {

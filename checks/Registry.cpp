@@ -20,6 +20,10 @@ static constexpr CheckInfo Checks[] = {
      "contradicts its kernel's shape."},
     {CheckKind::Deadlock, "cuda-warp-deadlock",
      "Threads wait at a barrier that can never complete."},
+    {CheckKind::Race, "cuda-warp-race",
+     "Nothing orders two accesses to shared or tensor memory, and one writes."},
+    {CheckKind::Lifetime, "cuda-warp-lifetime",
+     "An mbarrier, tensor memory or shared memory is used outside its life."},
     {CheckKind::Unanalyzed, "cuda-warp-unanalyzed",
      "A launched kernel could not be analysed."},
 };

@@ -1,4 +1,5 @@
 #include "checks/Wording.h"
+#include "checks/HazardWording.h"
 #include "checks/OrderWording.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
@@ -245,6 +246,8 @@ static void noteShape(const Finding &Found, std::vector<NamedLocation> &Notes) {
 Message describe(const Finding &Found, const ASTContext &Context) {
   if (Found.Hang)
     return describeHang(Found);
+  if (Found.Misuse)
+    return describeHazard(Found);
   Message Text{warningFor(Found, Context),
                {},
                "use the block-linear index if that was meant; other code "

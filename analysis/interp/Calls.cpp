@@ -181,7 +181,7 @@ Value Evaluator::follow(const Call &C) {
           ? Callee.Effects & (Orders | LacksCode | Exits | SharesRegisters) ||
                 Concrete->enters(Callee.Decl)
           : Callee.mustRun();
-  return MustRun ? enter(C) : callOptional(C);
+  return MustRun ? enter(C) : Watcher ? callWatched(C) : callOptional(C);
 }
 
 Value Evaluator::evaluateLaunch(const CUDAKernelCallExpr *E) {

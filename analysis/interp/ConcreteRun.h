@@ -32,6 +32,8 @@ public:
   /// Notes that \p Function, which was skipped, may have kept a local's
   /// address.
   virtual void noteEscape(SourceRef Function) = 0;
+  /// Gives a place new contents, without an access of the source.
+  virtual void keep(const Place &To, const Term *Content) = 0;
   /// Notes a loop that may wait for another thread's store.
   virtual void noteSpin() = 0;
   /// Stops the evaluation, unless \p Threads are known.

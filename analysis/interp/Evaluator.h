@@ -52,7 +52,7 @@ class Evaluator final : CallEvaluator {
 public:
   explicit Evaluator(Machine &M)
       : M(M), Context(M.U.Context), Types(M.U.Context), Host(M.Host),
-        Concrete(M.Setting.Concrete) {}
+        Concrete(M.Setting.Concrete), Watcher(M.Setting.Watcher) {}
 
   /// Parameters that \p Known leaves out are unknown, and alike in all threads.
   void run(const clang::FunctionDecl *Root,
@@ -260,6 +260,14 @@ private:
   std::optional<int64_t> soleConstantOf(const Call &C);
   Value enterWithinAllowance(const Call &C);
 
+  // WatchedCalls.cpp
+  /// Whether a run that watches accesses has to walk \p C to its end.
+  bool mayAccessShared(const Call &C);
+  Value callWatched(const Call &C);
+  /// Gives the marked reads among \p Inputs, for the results to carry on.
+  Value handOver(const Call &C, Imprecision Why, llvm::ArrayRef<Value> Inputs,
+                 llvm::ArrayRef<Place> Written);
+
   // Summaries.cpp
   Value summarize(const Call &C, Imprecision Why) override {
     return summarize(C, Why, {});
@@ -280,6 +288,7 @@ private:
   Layout Types;
   HostObserver *Host;
   ConcreteRun *Concrete;
+  AccessWatcher *Watcher;
 
   uint64_t StepLimit = 0;
   unsigned Nesting = 0;

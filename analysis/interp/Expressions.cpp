@@ -11,6 +11,7 @@ Value Evaluator::evaluate(const Expr *E) {
   if (Entered.isIdle())
     return M.V.constant(0);
   Value Result = evaluateNode(E);
+  M.Latest = E;
   if (IsInHostPass && differsOnHost(E)) {
     escape(Result.T);
     return unknown();

@@ -13,6 +13,12 @@ static constexpr unsigned MaxUnrolled = 256;
 static constexpr uint64_t TellingUnrollSteps = 20'000, UnrollSteps = 2'000;
 /// Each walk must make some value less uniform, which soon has to end.
 static constexpr unsigned MaxWalks = 24;
+/// The accesses of a loop that synchronises are watched for two rounds that
+/// cost a million steps each, for 14 of 20,000, or for 200 of 100.
+static constexpr uint64_t MinWatchedRounds = 2,
+                          WatchedRoundsTimesSteps = 4'000'000;
+/// Multiplies the limits on unrolling any other loop that has accesses.
+static constexpr unsigned WatchedUnrollFactor = 16;
 
 /// Whether the verdict on \p E can change from one iteration to the next.
 /// \p TestsIndex says that the loop picks threads by a test that is known.
@@ -176,11 +182,22 @@ void Evaluator::leaveLoop(Cond Looping, Widening &Forgetting, Partition Leaving,
 }
 
 void Evaluator::executeEveryRound(const LoopParts &Loop) {
+  const uint64_t Start = M.T.Steps;
+  const bool WasMuted = Watcher && Watcher->IsMuted;
+  uint64_t Rounds = 0;
   for (size_t Outer = LiveLocals.size();
        !Halted && M.Active != Never && Concrete->require(M.Active, Loop.Loop);
-       release(Outer))
+       release(Outer)) {
+    if (Watcher && Rounds >= MinWatchedRounds &&
+        Rounds * (M.T.Steps - Start) > WatchedRoundsTimesSteps &&
+        passingNextTest(Loop) != Never)
+      Watcher->mute(true);
     iterate(Loop);
+    ++Rounds;
+  }
   M.Active = land(Loop.Loop);
+  if (Watcher)
+    Watcher->mute(WasMuted);
 }
 
 void Evaluator::executeLoop(const LoopParts &Loop) {
@@ -193,6 +210,8 @@ void Evaluator::executeLoop(const LoopParts &Loop) {
   uint64_t Start = M.T.Steps;
   const size_t Events = M.Log.Events.size();
   const uint64_t IndexTests = M.IndexTests, TensorMaps = M.TensorMaps;
+  const uint64_t Accesses = Watcher ? Watcher->Accesses : 0,
+                 Polls = Watcher ? Watcher->Polls : 0;
   bool IsTelling = false;
 
   for (unsigned Count = 1; !Halted && M.Active != Never; ++Count) {
@@ -224,7 +243,13 @@ void Evaluator::executeLoop(const LoopParts &Loop) {
                  !(M.U.Graph.effectsOf(Loop.Loop) & Launches);
     bool IsKnown =
         IsCounted || M.Conds.isKnown(M.Conds.simplify(M.Active, Head));
-    unsigned Factor = IsTelling ? M.Setting.UnrollFactor : 1;
+    bool IsWatched =
+        Watcher && !Watcher->IsMuted &&
+        (Watcher->Accesses != Accesses || Watcher->needs(Loop.Loop));
+    IsTelling |= IsWatched;
+    unsigned Factor = IsWatched   ? WatchedUnrollFactor
+                      : IsTelling ? M.Setting.UnrollFactor
+                                  : 1;
     // A vector moves its elements in a loop, however large they are.
     bool MovesElements =
         Host && M.Setting.WantsNumbers && frame().Function->isInStdNamespace();
@@ -244,7 +269,20 @@ void Evaluator::executeLoop(const LoopParts &Loop) {
         for (Event &E : llvm::drop_begin(M.Log.Events, Events))
           if (E.marks(Progress::Poll))
             E.What = Progress{Progress::Spin};
+      if (Watcher && Watcher->Polls != Polls &&
+          (Changed.empty() ||
+           (!IsKnown && M.T.whyUnknown(M.Conds.simplify(M.Active, Head)) !=
+                            Imprecision::RunTimeValue)))
+        Watcher->Spins = true;
+      // The rounds so far stand for the rest of a loop that is only long.
+      bool Mutes = IsWatched && IsKnown && !Changed.empty();
+      if (Mutes)
+        Watcher->mute(true);
       iterateAtOnce(Loop, std::move(Changed), Events);
+      if (Mutes) {
+        llvm::SaveAndRestore Everyone(M.Active, Head);
+        Watcher->mute(false);
+      }
       break;
     }
   }

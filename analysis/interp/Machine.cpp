@@ -82,6 +82,8 @@ void Machine::record(const Operation &Op, const CallPath *Site,
 bool Machine::hasTooManySites() const { return Sites.size() > MaxSites; }
 
 void Machine::mark(Progress::Form Kind) {
+  if (Setting.Watcher && Kind == Progress::Poll)
+    ++Setting.Watcher->Polls;
   if (Setting.Concrete && Loop && Kind == Progress::Poll)
     Setting.Concrete->noteSpin();
   if (Host || Setting.Concrete || Active == Never ||
@@ -145,6 +147,8 @@ void Machine::pushGuard(Guard New) {
 }
 
 Cond Machine::enterGuard(const Expr *Condition, const Value &Holds, bool Side) {
+  if (Setting.Watcher && Holds.Undefined)
+    Setting.Watcher->use(Holds, AccessWatcher::Branch);
   Cond Passes = T.isNonZero(Holds.T), Before = Active;
   if (Setting.Opened && Setting.Opened->Condition == Condition)
     Passes = Setting.Opened->IsNegated ? Never : Always;

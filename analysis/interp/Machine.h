@@ -3,6 +3,7 @@
 #ifndef CUDA_WARP_ANALYSIS_INTERP_MACHINE_H
 #define CUDA_WARP_ANALYSIS_INTERP_MACHINE_H
 
+#include "analysis/interp/AccessWatcher.h"
 #include "analysis/interp/CallGraph.h"
 #include "analysis/interp/ConcreteRun.h"
 #include "analysis/isa/PtxParser.h"
@@ -41,6 +42,8 @@ struct LaunchCall {
   llvm::function_ref<Value(unsigned Index)> ArgumentAt;
   /// The cluster's extents, where the launch gives any.
   std::array<const Term *, 3> Cluster{};
+  /// Not zero if the kernel may start before the one before it has ended.
+  const Term *Overlaps = nullptr;
 };
 
 /// Steers and observes an evaluation of host code.
@@ -63,6 +66,15 @@ public:
   virtual void noteStore(const Term *Address) = 0;
 };
 
+/// An instruction that is tried before a statement, as a fix would put it
+/// there.
+struct Insertion {
+  const clang::Stmt *Before = nullptr;
+  llvm::StringRef Instruction;
+  /// Tells its site from those of the statement.
+  static constexpr unsigned Index = 1 << 30;
+};
+
 /// The conditions of one evaluation.
 struct Scenario {
   BlockShape Shape;
@@ -82,6 +94,8 @@ struct Scenario {
   /// would on a machine with a GPU, where every call of the toolkit succeeds.
   bool WantsNumbers = false;
   ConcreteRun *Concrete = nullptr;
+  AccessWatcher *Watcher = nullptr;
+  Insertion Inserted;
 };
 
 /// A call in progress.
@@ -134,6 +148,8 @@ public:
   const Guard *Guards = nullptr;
   Memory Mem{T, V, Active, Exited, Guards};
   Frame *Top = nullptr;
+  /// The expression that was evaluated last, and so names the next access.
+  const clang::Stmt *Latest = nullptr;
   /// The innermost loop that is being walked for all its iterations at once,
   /// and how many such loops there have been.
   unsigned Loop = 0, Loops = 0;

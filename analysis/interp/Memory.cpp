@@ -208,7 +208,7 @@ bool Memory::store(const Place &To, const Value &Content) {
       if (!Address.Base)
         forgetExposed();
       if (Outside && !Address.Base)
-        Outside->store(To, Content.T);
+        Outside->store(To, Content);
     } else if (std::optional<uint64_t> Bit = firstBit(Address, To)) {
       write(*Address.Base, {*Bit, *Bit + To.Bits, Content}, When);
     } else {

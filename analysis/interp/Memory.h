@@ -22,8 +22,8 @@ class OutsideMemory {
 public:
   /// Whether a load from \p Address may give a number.
   virtual bool holdsNumbers(const Term *Address) = 0;
-  virtual const Term *load(const Place &From) = 0;
-  virtual void store(const Place &To, const Term *Content) = 0;
+  virtual Value load(const Place &From) = 0;
+  virtual void store(const Place &To, const Value &Content) = 0;
 
 protected:
   ~OutsideMemory() = default;

@@ -36,6 +36,11 @@ enum Effect : unsigned {
   OrdersGrid = 1 << 13,
   /// Writes shared or global memory from PTX.
   StoresInPtx = 1 << 14,
+  /// Has PTX that touches shared memory or a tensor map, and PTX that fences,
+  /// groups or awaits such accesses.
+  AccessesInPtx = 1 << 15,
+  CompletesAccesses = 1 << 16,
+  AwaitsEarlierKernel = 1 << 17,
 };
 
 /// What a piece of code can do, as read without running it.
@@ -102,6 +107,8 @@ public:
   /// read has no term on entry; all outputs have their new values on return.
   virtual void execute(Machine &M, const clang::GCCAsmStmt *Asm,
                        llvm::MutableArrayRef<Value> Operands) = 0;
+  /// Runs the instruction that the scenario of \p M inserts.
+  virtual void executeInserted(Machine &M) = 0;
 };
 
 } // namespace cuda_warp

@@ -58,6 +58,9 @@ Value Evaluator::arithmetic(BinaryOperatorKind Op, const Value &Left,
   std::optional<Arith> Operation = arithmeticOf(Op);
   std::optional<IntType> Type = Types.integerType(Result),
                          Index = Types.integerType(RightType);
+  if (Watcher)
+    for (const Value *Operand : {&Left, &Right})
+      Watcher->use(*Operand, AccessWatcher::Arithmetic);
   if (!Operation || !Type || !Index)
     return M.V.functionOf({Left, Right}, Imprecision::RunTimeValue);
   if (!LeftType->isPointerType())

@@ -58,6 +58,7 @@ void Evaluator::executeAsm(const GCCAsmStmt *Asm) {
     Value Result = Operands[Index];
     if (std::optional<IntType> Type = Types.integerType(Output->getType()))
       Result = M.V.convert(Result, *Type, *Type);
+    M.Latest = Output;
     store(Outputs[Index], Result, Output);
   }
 }
@@ -102,6 +103,8 @@ void Evaluator::executeBlock(const CompoundStmt *Block) {
   for (const Stmt *S : Block->body()) {
     if (Halted || (M.Active == Never && !frame().OpenLabels))
       break;
+    if (S == M.Setting.Inserted.Before && M.Active != Never)
+      M.U.Known.executeInserted(M);
     execute(S);
   }
 }

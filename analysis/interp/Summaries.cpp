@@ -87,7 +87,8 @@ Evaluator::Reach Evaluator::reachOf(const Call &C, Imprecision Why) {
     }
     bool IsRaw = Type->isVoidType() || Type->isCharType();
     Place Extent = M.Mem.extentOf(Pointer, IsRaw ? 0 : Types.bitsOf(Type));
-    if (!Concrete || Why != Imprecision::SkippedCall)
+    if (!Concrete || Why != Imprecision::SkippedCall ||
+        (Watcher && Watcher->FollowsValues))
       for (const Cell &Part : M.Mem.contentsOf(Extent))
         Found.Inputs.push_back(Part.Content);
     bool IsWritable =
@@ -109,10 +110,12 @@ Value Evaluator::summarize(const Call &C, Imprecision Why,
   M.Log.CallsUnseenCode |= IsUnseen;
   auto [Inputs, Writable, Outside] = reachOf(C, Why);
   llvm::append_range(Inputs, Lost);
+  Value Marks = Watcher ? handOver(C, Why, Inputs, Outside) : Value();
 
   auto Produce = [&] {
     if (Concrete && Why == Imprecision::SkippedCall)
-      return Value(M.T.opaque(M.T.eachThread(), Why, {.Origin = Function}));
+      return M.V.dependOn(
+          M.T.opaque(M.T.eachThread(), Why, {.Origin = Function}), Marks);
     Value Result = M.V.functionOf(
         Inputs, Why,
         Callee.Effects & Varies || IsUnseen ? M.T.eachThread() : nullptr);
@@ -175,7 +178,7 @@ Value Evaluator::summarize(const Call &C, Imprecision Why,
   }
   if (Callee.Effects & (Writes | StoresInPtx))
     for (const Place &Written : Outside)
-      M.Mem.store(Written, Result);
+      Concrete->keep(Written, Result.T);
 
   if (Constructs)
     fill(C.This, Made, Result);

@@ -232,7 +232,8 @@ Value Evaluator::load(const Place &From, QualType Type) {
   if (Type.isVolatileQualified() && !(Base && Base->isTracked())) {
     M.mark(Progress::Poll);
     if (!Concrete || M.Loop)
-      return M.V.dependOn(unknown(Imprecision::Memory), From.Address);
+      return M.V.dependOn(unknown(Imprecision::Memory),
+                          Watcher ? M.Mem.load(From) : From.Address);
   }
   std::optional<IntType> Integer = Types.integerType(Type);
   if (!Integer)
@@ -284,7 +285,9 @@ void Evaluator::copyObject(const Place &To, const Value &Source,
     M.Mem.copy(To, {Source, To.Bits});
     return;
   }
-  for (const Cell &Part : M.Mem.contentsOf({Source, To.Bits}))
+  Cells Parts = M.Mem.contentsOf({Source, To.Bits});
+  M.Latest = At;
+  for (const Cell &Part : Parts)
     store({To.Address, Part.End - Part.Begin, Part.Begin}, Part.Content, At);
 }
 

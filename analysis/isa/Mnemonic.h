@@ -15,6 +15,7 @@ public:
   /// \p Text must outlive the mnemonic.
   explicit Mnemonic(llvm::StringRef Text);
 
+  llvm::StringRef text() const { return Text; }
   llvm::StringRef opcode() const { return Words[0]; }
   /// "shared" is also found in "shared::cta".
   bool has(llvm::StringRef Qualifier) const;

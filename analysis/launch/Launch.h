@@ -30,6 +30,8 @@ struct Launch {
   bool IsOneOfMany = false;
   /// Whether no launch of the kernel is in sight, here or in another unit.
   bool IsOnlyDeclared = false;
+  /// Whether it may be a programmatic dependent launch.
+  bool MayOverlap = false;
 };
 
 /// The shapes to judge a launch with: its own if that is exact, and otherwise a

@@ -99,6 +99,7 @@ void LaunchReader::readOne(const LaunchCall &Call,
   Given = {readExtent(Extents[0], L.Excluded[0]),
            readExtent(Extents[1], L.Excluded[1]),
            readExtent(Extents[2], L.Excluded[2])};
+  L.MayOverlap = Call.Overlaps && constantOf(Call.Overlaps) != 0;
   L.IsOneOfMany =
       IsInRunTimeChoice || !llvm::all_of(Extents, llvm::IsaPred<Known>);
   // No thread runs in a launch that the runtime refuses.

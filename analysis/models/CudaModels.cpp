@@ -53,6 +53,15 @@ bool CudaModels::callThroughPointer(Machine &M, const CallExpr *At,
   return encodeTensorMap(M, At, Arguments);
 }
 
+void CudaModels::executeInserted(Machine &M) {
+  auto [Before, Text] = M.Setting.Inserted;
+  Mnemonic Name(Text);
+  // Every lane of a warp, or barrier 0.
+  Value Operand = M.V.constant(Name.has("warp") ? UINT32_MAX : 0);
+  cuda_warp::execute(
+      M, {Name, findInstruction(Name), Operand, Before, Insertion::Index});
+}
+
 void CudaModels::execute(Machine &M, const GCCAsmStmt *Asm,
                          MutableArrayRef<Value> Operands) {
   runInlinePtx(M, Asm, codeOf(Asm), Operands);

@@ -22,6 +22,7 @@ public:
   }
   void execute(Machine &M, const clang::GCCAsmStmt *Asm,
                llvm::MutableArrayRef<Value> Operands) override;
+  void executeInserted(Machine &M) override;
 
 private:
   const AsmCode &codeOf(const clang::GCCAsmStmt *Asm) {

@@ -8,8 +8,8 @@ namespace cuda_warp {
 /// As on an H100 SXM, and on its smallest slice. With that, a persistent block
 /// gets several tiles of a small problem.
 static constexpr int64_t AllMultiprocessors = 132, FewMultiprocessors = 16;
-/// The value of this enumerator in driver_types.h.
-static constexpr int64_t ClusterDimensionAttribute = 4;
+/// The values of these enumerators in driver_types.h.
+static constexpr int64_t ClusterDimensionAttribute = 4, OverlapAttribute = 6;
 static constexpr int64_t MaxLaunchAttributes = 16;
 
 static const FieldDecl *fieldOf(QualType Type, StringRef Name) {
@@ -30,8 +30,7 @@ static std::optional<int64_t> numberIn(Machine &M, const Value &V) {
   return constantOf(M.T.within(V.T, M.Active));
 }
 
-std::array<const Term *, 3> clusterIn(Machine &M, const Value &Config,
-                                      QualType Type) {
+LaunchAttributes attributesIn(Machine &M, const Value &Config, QualType Type) {
   const FieldDecl *List = fieldOf(Type, "attrs"),
                   *Size = fieldOf(Type, "numAttrs");
   if (!List || !Size)
@@ -43,22 +42,25 @@ std::array<const Term *, 3> clusterIn(Machine &M, const Value &Config,
   std::optional<int64_t> Count =
       numberIn(M, M.Mem.load(placeOf(M, Config, Size)));
   if (!Id || !Content || !Count || *Count > MaxLaunchAttributes)
-    return {Unknown, Unknown, Unknown};
-
-  std::array<const Term *, 3> Extents{};
+    return {{Unknown, Unknown, Unknown}};
+  LaunchAttributes Found;
+  std::array<const Term *, 3> &Extents = Found.Cluster;
   Value Next = M.Mem.load(placeOf(M, Config, List));
   for (; (*Count)-- > 0;
        Next = M.V.offset(Next, Layout(M.U.Context).strideOf(Attribute))) {
     std::optional<int64_t> Kind = numberIn(M, M.Mem.load(placeOf(M, Next, Id)));
     if (!Kind && !Extents[0])
       Extents.fill(Unknown);
+    if (Kind == OverlapAttribute)
+      Found.Overlaps =
+          M.Mem.load({Next, 32, placeOf(M, Next, Content).Shift}).T;
     if (Kind == ClusterDimensionAttribute)
       for (auto [Axis, Extent] : llvm::enumerate(Extents))
         Extent =
             M.Mem.load({Next, 32, placeOf(M, Next, Content).Shift + Axis * 32})
                 .T;
   }
-  return Extents;
+  return Found;
 }
 
 /// By CUtensorMapDataType. Zero where elements are padded in shared memory.
@@ -160,8 +162,9 @@ static SmallVector<std::pair<Place, int64_t>> answersTo(Machine &M,
 
   uint32_t Blocks = 1;
   for (const Term *Extent :
-       clusterIn(M, Arguments[2],
-                 Function->getParamDecl(2)->getType()->getPointeeType()))
+       attributesIn(M, Arguments[2],
+                    Function->getParamDecl(2)->getType()->getPointeeType())
+           .Cluster)
     Blocks *= Extent ? numberIn(M, Extent).value_or(0) : 1;
   if (Blocks)
     Answers.push_back({Result, Multiprocessors / Blocks});

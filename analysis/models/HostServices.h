@@ -18,10 +18,16 @@ Value callService(Machine &M, const Call &C, CallEvaluator &Evaluator);
 bool encodeTensorMap(Machine &M, const clang::CallExpr *At,
                      llvm::ArrayRef<Value> Arguments);
 
-/// The cluster's extents in the cudaLaunchConfig_t at \p Config. All are null
-/// if it has none, and unknown if its attributes cannot be read.
-std::array<const Term *, 3> clusterIn(Machine &M, const Value &Config,
-                                      clang::QualType Type);
+struct LaunchAttributes {
+  /// All are null if there is no cluster, and unknown if the attributes cannot
+  /// be read.
+  std::array<const Term *, 3> Cluster{};
+  /// Whether it allows programmatic stream serialisation, where it says.
+  const Term *Overlaps = nullptr;
+};
+/// Of the cudaLaunchConfig_t at \p Config.
+LaunchAttributes attributesIn(Machine &M, const Value &Config,
+                              clang::QualType Type);
 
 /// The result of `ceil` or `floor` of a constant.
 std::optional<Value> roundFloat(Machine &M, const Call &C);

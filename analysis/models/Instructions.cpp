@@ -1,4 +1,5 @@
 #include "analysis/models/Instructions.h"
+#include "analysis/isa/MemoryOperations.h"
 #include "analysis/isa/Orderings.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -134,6 +135,14 @@ Footprint footprintOf(const Mnemonic &Name, const Operation *Op) {
     Does.Effects |= Writes;
   if (is_contained<StringRef>({"st", "atom", "red"}, Opcode))
     Does.Effects |= StoresInPtx;
+  if (std::optional<MemoryOperation> Memory = findMemoryOperation(Name)) {
+    if (Memory == MemoryOperation::AwaitEarlierKernel)
+      Does.Effects |= AwaitsEarlierKernel;
+    else if (onlyOrders(*Memory) || Memory == MemoryOperation::Relinquish)
+      Does.Effects |= CompletesAccesses;
+    else if (Name.has("shared") || Memory == MemoryOperation::EditTensorMap)
+      Does.Effects |= AccessesInPtx;
+  }
   // Lanes that meet are followed where they are met, but no call is for them.
   if (const Ordering *Row = findOrdering(Name);
       Row && Row->Does != Ordering::SyncWarp)

@@ -1,5 +1,6 @@
 #include "analysis/models/Intrinsics.h"
 #include "analysis/interp/Layout.h"
+#include "analysis/models/Fragments.h"
 #include "analysis/models/HostServices.h"
 #include "analysis/models/Instructions.h"
 #include "analysis/source/UserCode.h"
@@ -104,13 +105,13 @@ public:
       return callService(M, C, Evaluator);
     if (Kind != Form::Atomic)
       return Evaluator.summarize(C, Imprecision::RunTimeValue);
-    if (std::optional<IntType> Type = ResultType();
-        Type && M.Setting.Concrete &&
+    if (uint64_t Bits = Layout(M.U.Context).bitsOf(cast<Expr>(C.At)->getType());
+        Bits && M.Setting.Concrete &&
         C.Callee.Decl->getName().contains("atom")) {
-      std::string Name =
-          (C.Callee.Decl->getName().contains("_add") ? "atom.add.u"
-                                                     : "atom.u") +
-          std::to_string(Type->Width);
+      std::string Name = (!C.Callee.Decl->getName().contains("_add") ? "atom.u"
+                          : ResultType() ? "atom.add.u"
+                                         : "atom.add.f") +
+                         std::to_string(Bits);
       return AsResult(
           execute(M, {Mnemonic(Name), nullptr, Arguments, C.At})[0]);
     }
@@ -128,6 +129,8 @@ private:
       Sources.push_back(unsigned(Pick - '0') < C.Arguments.size()
                             ? C.Arguments[Pick - '0']
                             : M.V.constant(0));
+    if (Ptx == "wmma" && M.Setting.Watcher)
+      return watchFragment(M, C, Evaluator);
     Value Result = execute(M, {Mnemonic(Ptx), Op, Sources, C.At})[0];
     // These two also hand results back through pointers.
     if (Ptx == "wmma" || Ptx == "match.all.sync")

@@ -64,10 +64,10 @@ public:
     };
     if (M.Host) {
       Value List = Find(Where.Arguments);
-      std::array<const Term *, 3> Cluster{};
+      LaunchAttributes Attributes;
       if (unsigned Config = Where.Grid.Argument;
           Config < C.Callee.Decl->getNumParams())
-        Cluster = clusterIn(
+        Attributes = attributesIn(
             M, C.Arguments[Config],
             C.Callee.Decl->getParamDecl(Config)->getType()->getPointeeType());
       M.Host->launch({cast<CallExpr>(C.At), Find(Where.Kernel),
@@ -75,7 +75,7 @@ public:
                       [&](unsigned Index) {
                         return M.Mem.load({List, 64, Index * 64ULL});
                       },
-                      Cluster});
+                      Attributes.Cluster, Attributes.Overlaps});
     }
     return M.Setting.WantsNumbers ? M.V.constant(0) : Unknown();
   }

@@ -48,6 +48,8 @@ void Player::open(unsigned Index) {
   State.Arrived = 0;
   ++State.Round;
   Order.complete(Index);
+  if (Hazards)
+    Hazards->Order.complete(Index);
 }
 
 /// A warp counts once all its live lanes have joined.
@@ -61,6 +63,8 @@ void Player::gather(unsigned Index, unsigned Warp) {
   Found->second.Round = State.Round;
   State.Arrived += WarpSize;
   Order.arrive(Warp, Index);
+  if (Hazards)
+    Hazards->Order.arrive(Warp, Index);
 }
 
 bool Player::request(const Step &Next, unsigned Warp) {
@@ -100,6 +104,8 @@ bool Player::takeAtGate(const Step &Next, Move By) {
     Own.Joined &= ~By.Lanes;
     By.Phase = Own.Round;
     Order.pass(By.Warp, Next.Target, /*ByParity=*/false);
+    if (Hazards)
+      Hazards->Order.pass(By.Warp, By.Lanes, Next.Target);
   }
   History.push_back(By);
   return true;

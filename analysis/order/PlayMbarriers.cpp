@@ -18,8 +18,11 @@ bool Player::parityOf(const Step &Wait, unsigned Warp) const {
 }
 
 void Player::settle(unsigned Index) {
-  if (Mbarriers[Index].advance())
-    Order.complete(Index);
+  if (!Mbarriers[Index].advance())
+    return;
+  Order.complete(Index);
+  if (Hazards)
+    Hazards->Order.complete(Index);
 }
 
 /// Lane by lane, since a phase may end between two of them.
@@ -29,6 +32,10 @@ void Player::arrive(const Step &Arrival, unsigned Warp, uint32_t Lanes) {
     if (Arrival.Token)
       PhaseOfToken[{Arrival.Token, Holder}] = State.Phase;
 
+  if (Hazards && Arrival.Kind == Step::Start)
+    Hazards->Order.land(Arrival);
+  else if (Hazards)
+    Hazards->Order.arrive(Warp, Arrival.Target);
   std::optional<unsigned> Phase;
   for (; Lanes; Lanes &= Lanes - 1) {
     if (Arrival.Kind == Step::Start) {
@@ -78,10 +85,14 @@ bool Player::takeAtMbarrier(const Step &Next, Move By) {
       return false;
     --By.Phase;
     Order.pass(By.Warp, Next.Target, /*ByParity=*/true);
+    if (Hazards)
+      Hazards->Order.pass(By.Warp, By.Lanes, Next.Target);
   } else if (Next.Kind == Step::Start) {
 
     State.CopiesInFlight += !Next.Count;
     Order.arrive(By.Warp, Next.Target);
+    if (Hazards)
+      Hazards->Order.start(Next, By.Warp);
     InFlight.push_back(By);
   } else {
 

@@ -35,6 +35,16 @@ bool Player::take(const Step &Next, Move By) {
   if (Next.Kind == Step::MeetInWarp)
     return By.Lanes == Next.Lanes;
 
+  if (Next.Kind == Step::Touch) {
+    Hazards->touch(Next.Target, By.Warp, By.Lanes);
+    return true;
+  }
+  if (is_contained({Step::OrderLanes, Step::ProxyFence, Step::CommitGroup,
+                    Step::WaitForGroups},
+                   Next.Kind)) {
+    Hazards->Order.take(Next, By.Warp, Warps[By.Warp].Live);
+    return true;
+  }
   auto [Kind, Block, Offset] = Code.Barriers[Next.Target];
   if (Next.Kind == Step::Store)
     Memory.store(Block, Offset, Next.Bytes, Next.Content);
@@ -123,10 +133,10 @@ void Player::play(Feeder Feed) {
       while (advance(*Plan.Starved, 0, Feed))
         HasMoved = true;
     if (!HasMoved && Plan.Starved &&
-        (InFlight.empty() || stepOf(InFlight.front()).IsSlow))
+        (InFlight.empty() || stepOf(InFlight.front()).isSlow()))
       HasMoved = advance(*Plan.Starved, 0, Feed);
     if (!InFlight.empty() &&
-        (!HasMoved || (Plan.IsEager && !stepOf(InFlight.front()).IsSlow))) {
+        (!HasMoved || (Plan.IsEager && !stepOf(InFlight.front()).isSlow()))) {
       land(InFlight.front());
       InFlight.pop_front();
       continue;

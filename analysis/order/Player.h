@@ -10,6 +10,7 @@
 #define CUDA_WARP_ANALYSIS_ORDER_PLAYER_H
 
 #include "analysis/order/HappensBefore.h"
+#include "analysis/order/HazardFinder.h"
 #include "analysis/order/Mbarrier.h"
 #include "analysis/order/Program.h"
 #include "analysis/order/SharedMemory.h"
@@ -90,6 +91,8 @@ public:
   const Schedule Plan;
   SharedMemory Memory;
   HappensBefore Order;
+  /// Set if the program lists its accesses.
+  HazardFinder *Hazards = nullptr;
   std::vector<Move> History;
 
 private:

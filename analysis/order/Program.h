@@ -4,8 +4,10 @@
 #define CUDA_WARP_ANALYSIS_ORDER_PROGRAM_H
 
 #include "analysis/domain/ThreadSet.h"
+#include "analysis/order/Access.h"
 #include "analysis/trace/CallPath.h"
 #include "llvm/ADT/DenseMap.h"
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -61,12 +63,20 @@ struct Step {
     Store,
     Load,
     Forget,
+    /// Performs the access that Target names.
+    Touch,
+    /// The lanes order their accesses, with those of the mask in Count too.
+    OrderLanes,
+    ProxyFence,
+    /// These two are about the groups of Work. A wait leaves Count in flight.
+    CommitGroup,
+    WaitForGroups,
     Exit,
   } Kind = Exit;
   /// Whether a copy's size is in a descriptor that is out of sight.
   bool HasUnknownBytes = false;
-  /// Whether the work is the tensor cores'.
-  bool IsSlow = false;
+  /// Whose work it starts, or waits for.
+  Agent Work = Agent::Delivery;
   bool Parity = false;
   uint32_t Lanes = 0;
   /// An index into Program::Barriers.
@@ -77,6 +87,7 @@ struct Step {
   uint64_t Content = 0;
   const CallPath *Site = nullptr;
 
+  bool isSlow() const { return Work == Agent::TensorCore; }
   /// Whether it may let others past its target.
   bool supplies() const {
     return Kind == Arrive || Kind == ArriveAndDrop || Kind == Start ||
@@ -98,11 +109,18 @@ public:
   /// For each warp. Warps are numbered through all the blocks.
   std::vector<std::vector<Step>> Steps;
   std::vector<Barrier> Barriers;
+  std::deque<Access> Accesses;
+  /// Whether races are judged by the letter of the ISA.
+  bool IsPedantic = false;
 
   unsigned warpOf(unsigned Block, unsigned Warp) const {
     return Block * Shape.warps() + Warp;
   }
   unsigned blockOf(unsigned Warp) const { return Warp / Shape.warps(); }
+  /// The first of \p Lanes, by its number in the block.
+  unsigned threadOf(unsigned Warp, uint32_t Lanes) const {
+    return Warp % Shape.warps() * WarpSize + std::countr_zero(Lanes);
+  }
   ThreadSet threadsOf(unsigned Warp, uint32_t Lanes) const {
     return ThreadSet::ofWarp(Warp % Shape.warps(), Lanes);
   }

@@ -8,6 +8,7 @@ namespace cuda_warp {
 
 /// Polls in a row that fail while nothing else moves.
 static constexpr unsigned MaxIdlePolls = 64;
+static constexpr uint64_t ComparisonsPerStep = 16;
 /// For a launch whose grid is not known.
 static constexpr int64_t GuessedClusters = 4;
 static constexpr unsigned RegistersPerMultiprocessor = 65'536,
@@ -68,12 +69,16 @@ ClusterRun::ClusterRun(const RunSetup &Setup, Needs &Wanted)
            Setup.Kernel.Effects & OrdersGrid && clusters() > 1 ? 2 : 1,
            registersOf(Setup.Kernel.Decl, Setup.Input.shape())),
       Play(Code) {
+  if (Setup.Watches) {
+    Code.IsPedantic = Setup.U.Options.IsPedanticOnRaces;
+    Play.Hazards = &Hazards.emplace(Code);
+  }
   start();
   // The first block shows most of what is lacking, at a part of the cost.
   for (Strand &One : llvm::make_pointee_range(
            ArrayRef(Strands).take_front(Strands.size() / Code.Blocks)))
     One.resume();
-  while (!Doubt && Wanted.size() == Given.size()) {
+  while (!Doubt && !lacksMore()) {
     Play.play([&](unsigned Warp) { return feed(Warp); });
     if (Play.hasEnded() || !unblock())
       break;
@@ -102,9 +107,10 @@ void ClusterRun::start() {
 
 bool ClusterRun::feed(unsigned Warp) {
   Strand &Own = *StrandOfWarp[Warp];
-  if (Doubt || Wanted.size() != Given.size() || !Own.isReady())
+  if (Doubt || lacksMore() || !Own.isReady())
     return false;
-  if (Steps > Setup.StepLimit) {
+  if (Steps + (Hazards ? Hazards->Work / ComparisonsPerStep : 0) >
+      Setup.StepLimit) {
     Doubt = OrderDoubt::StepBudget;
     return false;
   }
@@ -144,13 +150,19 @@ void ClusterRun::conclude() {
       DoubtLoc = One.DoubtLoc;
     }
   }
-  if (!Doubt && Wanted.size() != Given.size())
+  if (!Doubt && lacksMore())
     Doubt = OrderDoubt::ValueUnknown;
+  Seen.CallsUnseenCode =
+      llvm::any_of(All, std::mem_fn(&Strand::callsUnseenCode));
+  Seen.Spins = llvm::any_of(All, std::mem_fn(&Strand::spins));
+  if (Hazards)
+    Steps += Hazards->Work / ComparisonsPerStep;
   if (Doubt)
     return;
-
+  if (Hazards && Play.hasEnded())
+    return Hazards->finish();
   std::optional<OrderDoubt> Unseen;
-  if (llvm::any_of(All, std::mem_fn(&Strand::callsUnseenCode)))
+  if (Seen.CallsUnseenCode)
     Unseen = OrderDoubt::HangBesideUnseenCode;
   else if (HasSpin || !Play.isFaithful())
     Unseen = OrderDoubt::HangBesideSpin;

@@ -16,6 +16,22 @@ namespace cuda_warp {
 
 class Strand;
 
+/// Reads whose values are followed to their use.
+struct MarkedRead {
+  ThreadSet Threads;
+  const Hazard *Cause = nullptr;
+};
+/// By block, site and repeat.
+using MarkedReads =
+    llvm::DenseMap<std::tuple<unsigned, const CallPath *, unsigned>,
+                   MarkedRead>;
+
+/// How a run looks for hazards.
+struct Watch {
+  const MarkedReads *Marked = nullptr;
+  Insertion Inserted;
+};
+
 struct RunSetup {
   ParsedUnit &U;
   const FunctionInfo &Kernel;
@@ -25,6 +41,8 @@ struct RunSetup {
   int64_t Guess;
   bool RunsLastCluster = false;
   uint64_t StepLimit;
+  /// Absent if it looks for hangs.
+  std::optional<Watch> Watches;
 };
 
 class ClusterRun {
@@ -55,8 +73,11 @@ public:
   AddressSpace Addresses;
   Program Code;
   Player Play;
+  std::optional<HazardFinder> Hazards;
   uint64_t Steps = 0;
 
+  /// Whether a run with what is wanted now would get further.
+  bool lacksMore() const { return Wanted.size() != Given.size(); }
   Extents3 grid() const;
   /// The index in the grid of the first block of cluster number \p Index.
   Extents3 clusterAt(int64_t Index) const;
@@ -78,6 +99,18 @@ public:
        WritesGuessedData = false;
   /// Whether a guessed value has been read.
   bool ReadsGuess = false;
+  /// Whether each thread has read a guess of its own, which makes all alike.
+  bool ReadsGuessedArray = false;
+
+  /// What the watchers of accesses have found.
+  struct Sightings {
+    /// The ways in which the marked reads of each hazard are used, for some
+    /// data and for all.
+    llvm::DenseMap<const Hazard *, unsigned> MayUses, MustUses;
+    const CallPath *OutOfBounds = nullptr, *Unseen = nullptr;
+    bool WritesOutOfBounds = false, SkipsRounds = false,
+         CallsUnseenCode = false, Spins = false;
+  } Seen;
 
 private:
   void start();

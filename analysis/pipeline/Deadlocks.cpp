@@ -1,5 +1,6 @@
 #include "analysis/pipeline/Deadlocks.h"
 #include "analysis/kernel/Places.h"
+#include "analysis/pipeline/Trials.h"
 #include "analysis/source/Names.h"
 #include "analysis/source/UserCode.h"
 
@@ -54,11 +55,7 @@ Finding describeHang(const ClusterRun &Stopped, const Launch &L) {
                 .Loc = Path.userLoc(),
                 .Shape = Stopped.Code.Shape,
                 .Source = L.Source,
-                .Witness =
-                    WitnessInput{Stopped.Setup.Input.Shown,
-                                 Stopped.clusterAt(Stopped.clusterOf(0))}};
-  if (Stopped.ReadsGuess)
-    Found.Witness->Numbers.emplace_back("", Stopped.Setup.Guess);
+                .Witness = witnessOf(Stopped)};
   if (!Path.userStep() && L.Source.Loc.isValid())
     Found.Loc = L.Source.UserCall.isValid() ? L.Source.UserCall : L.Source.Loc;
   if (Path.steps().size() > 1 && locOf(Path.steps().front()) != Path.userLoc())

@@ -15,6 +15,8 @@ namespace cuda_warp {
 struct Needs {
   /// The functions and loops to walk to their end.
   llvm::DenseSet<const void *> Code;
+  /// The same, for the sake of an address. A run goes on without these.
+  llvm::DenseSet<const void *> Addresses;
   /// The pieces of shared memory whose contents are kept.
   static constexpr uint32_t ChunkBytes = 256;
   std::set<uint32_t> SharedChunks;

@@ -1,22 +1,14 @@
 #include "analysis/pipeline/OrderCheck.h"
 #include "analysis/pipeline/Deadlocks.h"
-#include "analysis/pipeline/WitnessShapes.h"
+#include "analysis/pipeline/HazardSearch.h"
+#include "analysis/pipeline/Trials.h"
 
 using namespace clang;
 
 namespace cuda_warp {
 
-/// The first suits a count of tiles, and the others a size in elements.
-static constexpr int64_t RoundSizes[] = {12, 384, 3'072};
-/// Stands in for the first where a tensor map wants rows of 16 bytes.
-static constexpr int64_t AlignedSize = 16;
 /// A multiple of 5 and 7 too. A hang that it cures was about a remainder.
 static constexpr int64_t ConfirmingSize = 13'440;
-/// Each attempt follows what the one before has lacked.
-static constexpr unsigned MaxAttempts = 24;
-/// Once a launch has been checked, more witnesses are tried while they are
-/// cheap.
-static constexpr uint64_t SpareSteps = 400'000;
 /// A run in which some barrier gets this far has wrapped its rings twice.
 static constexpr unsigned DeepPhase = 3;
 
@@ -32,89 +24,24 @@ static bool followsTheSize(const Stall &Small, const Stall &Large) {
 
 namespace {
 
-class LaunchCheck {
+class HangSearch : Trials {
 public:
-  LaunchCheck(ParsedUnit &U, const Launch &L, const Outline &Sketch,
-              LaunchPoints &Points, OrderResult &Result)
-      : U(U), L(L), Sketch(Sketch), Points(Points), Result(Result),
-        Record(Result.Record) {}
+  HangSearch(ParsedUnit &U, const Launch &L, const Outline &Sketch,
+             LaunchPoints &Points, OrderResult &Result)
+      : Trials(U, L, Sketch, Points, Result.Record), Result(Result) {}
 
   void check(const LaunchPoint &Point) {
-    climb({&Point});
-    for (const KnownArgument &Mode : Sketch.Modes)
-      climb({&Point, Mode});
-    if (Wanted.guesses() && Sketch.TestsFlags)
-      climb({.Point = &Point, .GuessesZero = true});
-    if (!(L.Kernel->Effects & OrdersGrid))
-      climb({.Point = &Point, .RunsLastCluster = true});
+    forEachFamily(Point, [this](const Family &Kind) { climb(Kind); });
   }
 
+  using Trials::Wanted;
   /// Whether a run hung that could not be reported.
   bool IsSuspect = false;
 
 private:
-  /// Witnesses that differ only in their size.
-  struct Family {
-    const LaunchPoint *Point;
-    std::optional<KnownArgument> Mode;
-    bool GuessesZero = false, RunsLastCluster = false;
-  };
-
-  struct Trial {
-    LaunchInput Input;
-    std::unique_ptr<ClusterRun> Run;
-    bool hangs() const { return Run->Stuck.has_value(); }
-    bool ends() const { return !Run->Stuck && !Run->Doubt; }
-  };
-
   bool isOver() const {
     return Result.Found ||
            Steps > (Record.Witnesses ? SpareSteps : U.Options.StepBudget);
-  }
-
-  void doubt(OrderDoubt Why, SourceLocation Loc = {}) {
-    if (Record.Reason != OrderDoubt::NoWitness)
-      return;
-    Record.Reason = Why;
-    Record.ReasonLoc = Loc;
-  }
-
-  /// Null if there is no such witness, or it has been run before.
-  std::unique_ptr<Trial> run(const Family &Kind, int64_t Size,
-                             uint64_t StepLimit) {
-    std::optional<LaunchInput> Input =
-        roundInputOf(*Kind.Point, *L.Kernel, Points, Size, Kind.Mode);
-    std::optional<OrderDoubt> Obstacle =
-        Input ? settleShapes(*Input, L, Sketch.UsesCluster)
-              : OrderDoubt::NoWitness;
-    if (Obstacle)
-      doubt(*Obstacle);
-    if (Obstacle ||
-        (Kind.RunsLastCluster &&
-         (Input->Grid == Input->Cluster || llvm::is_contained(Input->Grid, 0))))
-      return nullptr;
-    int64_t Guess = Kind.GuessesZero ? 0 : Size;
-    auto Key = [&] {
-      return std::tuple(Input->Arguments, Input->Grid,
-                        Wanted.guesses() ? Guess : 0, Kind.RunsLastCluster);
-    };
-    if (Tried.contains(Key()))
-      return nullptr;
-
-    auto Made = std::make_unique<Trial>(*Input);
-    for (unsigned Attempt = 0; Attempt < MaxAttempts; ++Attempt) {
-      size_t Before = Wanted.size();
-      Made->Run.reset();
-      Made->Run = std::make_unique<ClusterRun>(
-          RunSetup{U, *L.Kernel, Sketch, Made->Input, Guess,
-                   Kind.RunsLastCluster, StepLimit},
-          Wanted);
-      Steps += Made->Run->Steps;
-      if (Wanted.size() == Before || Steps > 4 * U.Options.StepBudget)
-        break;
-    }
-    Tried.insert(Key());
-    return Made;
   }
 
   /// Numbers that the program did not give may contradict one another, and so
@@ -260,59 +187,85 @@ private:
     Record.ClusterSize = Hung->Run->Code.ClusterSize;
   }
 
-  ParsedUnit &U;
-  const Launch &L;
-  const Outline &Sketch;
-  LaunchPoints &Points;
   OrderResult &Result;
-  OrderRecord &Record;
-  Needs Wanted;
-  uint64_t Steps = 0;
-  std::set<std::tuple<std::vector<KnownArgument>, Extents3, int64_t, bool>>
-      Tried;
 };
 
 } // namespace
+
+void OrderCheck::forEachPoint(
+    const Launch &L, Run &Walk, OrderRecord &Record,
+    llvm::function_ref<void(const LaunchPoint &)> Visit) {
+  Record.Kernel = L.Kernel->Decl->getNameAsString();
+  Record.Loc = L.Kernel->Decl->getLocation();
+  if (L.Source.Given.isExact())
+    Record.Shape = Walk.M.Setting.Shape;
+  if (L.Source.Loc.isInvalid() || Record.Reason == OrderDoubt::OtherFault)
+    return;
+  // A run on numbers may get through where the symbolic walk could not.
+  Record.Reason = OrderDoubt::KernelIncomplete;
+  if (llvm::any_of(Walk.M.Gaps, std::mem_fn(&Gap::isLostCode)))
+    return;
+
+  Record.Reason = OrderDoubt::NoWitness;
+  auto HasRun = [&] {
+    return Record.Witnesses || Record.Reason != OrderDoubt::NoWitness;
+  };
+  bool IsOutOfSight =
+      L.IsOnlyDeclared || L.Source.Kind == ShapeSource::OtherUnit;
+  if (!IsOutOfSight) {
+    llvm::for_each(Numbered.of(*L.Kernel), Visit);
+    // A program may launch the kernel only when it is given arguments.
+    bool RunsByDefault = HasRun();
+    for (const LaunchPoint &Point : Symbolic.of(*L.Kernel))
+      if (!RunsByDefault || !Point.Callers.back()->isMain())
+        Visit(Point);
+  }
+  if (IsOutOfSight ||
+      (Record.IsAboutRaces && Record.Shape && !Record.Witnesses &&
+       llvm::is_contained({OrderDoubt::NoWitness, OrderDoubt::ShapeUnknown},
+                          Record.Reason)))
+    Visit(Symbolic.anywhere(*L.Kernel, Walk.M.Setting.Shape));
+}
+
+static OrderStatus statusOf(const OrderResult &Result, bool IsSuspect) {
+  return Result.Found                            ? OrderStatus::Faulty
+         : Result.Record.Witnesses && !IsSuspect ? OrderStatus::Checked
+                                                 : OrderStatus::Undecided;
+}
 
 std::optional<OrderResult> OrderCheck::check(const Launch &L, Run &Walk) {
   Outline Sketch(Walk, *L.Kernel);
   if (!Sketch.CanHang)
     return std::nullopt;
-  const FunctionDecl *Kernel = L.Kernel->Decl;
-  OrderResult Result{{.Kernel = Kernel->getNameAsString(),
-                      .Loc = Kernel->getLocation(),
-                      .HasMbarriers = Sketch.HasMbarriers}};
-  OrderRecord &Record = Result.Record;
-  if (L.Source.Given.isExact())
-    Record.Shape = Walk.M.Setting.Shape;
-  if (L.Source.Loc.isInvalid())
-    return Result;
-  // A run on numbers may get through where the symbolic walk could not.
-  Record.Reason = OrderDoubt::KernelIncomplete;
-  if (llvm::any_of(Walk.M.Gaps, std::mem_fn(&Gap::isLostCode)))
-    return Result;
-  Record.Reason = OrderDoubt::NoWitness;
+  OrderResult Result{{.HasMbarriers = Sketch.HasMbarriers}};
+  HangSearch Search(U, L, Sketch, Numbered, Result);
+  forEachPoint(L, Walk, Result.Record,
+               [&](const LaunchPoint &Point) { Search.check(Point); });
+  Result.Record.Status = statusOf(Result, Search.IsSuspect);
+  Result.Wanted = std::move(Search.Wanted);
+  return Result;
+}
 
-  bool IsOutOfSight =
-      L.IsOnlyDeclared || L.Source.Kind == ShapeSource::OtherUnit;
-  LaunchCheck Check(U, L, Sketch, Numbered, Result);
-  if (IsOutOfSight) {
-    Check.check(Symbolic.anywhere(*L.Kernel, Walk.M.Setting.Shape));
-  } else {
-    for (const LaunchPoint &Point : Numbered.of(*L.Kernel))
-      Check.check(Point);
-    // A program may launch the kernel only when it is given arguments.
-    bool RunsByDefault =
-        Record.Witnesses || Record.Reason != OrderDoubt::NoWitness;
-    for (const LaunchPoint &Point : Symbolic.of(*L.Kernel))
-      if (!RunsByDefault || !Point.Callers.back()->isMain())
-        Check.check(Point);
-  }
+bool mayHaveHazards(const Launch &L) {
+  return L.Kernel->Effects & (NamesShared | AccessesInPtx) || L.MayOverlap;
+}
 
-  if (Result.Found)
-    Record.Status = OrderStatus::Faulty;
-  else if (Record.Witnesses && !Check.IsSuspect)
-    Record.Status = OrderStatus::Checked;
+std::optional<OrderResult>
+OrderCheck::checkHazards(const Launch &L, Run &Walk,
+                         const std::optional<OrderResult> &Hangs,
+                         bool HasOtherFault) {
+  if (!U.Options.FindsHazards || !mayHaveHazards(L))
+    return std::nullopt;
+  Outline Sketch(Walk, *L.Kernel);
+  OrderResult Result{
+      {.Reason = HasOtherFault ? OrderDoubt::OtherFault : OrderDoubt::NoLaunch,
+       .IsAboutRaces = true}};
+  HazardSearch Search(U, L, Sketch, Numbered, Result.Record,
+                      Hangs ? Hangs->Wanted : Needs());
+  forEachPoint(L, Walk, Result.Record,
+               [&](const LaunchPoint &Point) { Search.check(Point); });
+  Result.Found = std::move(Search.Found);
+  Result.Record.Status = statusOf(Result, Search.IsSuspect);
   return Result;
 }
 

@@ -68,12 +68,12 @@ Outline::Outline(Run &Walk, const FunctionInfo &Kernel)
   Machine &Symbolic = Walk.M;
   llvm::DenseSet<const CallPath *> Calls;
   llvm::SetVector<Cond> Conditions;
-  bool HasAllocated = false;
+
   for (const Event &E : Symbolic.Log.Events) {
     CanHang |= canHang(E);
     // A block's first allocation of tensor memory always finds room.
     if (E.Op->Traits & KeepsItsWarp)
-      CanHang |= std::exchange(HasAllocated, true) || E.Loop;
+      CanHang |= std::exchange(AllocatesTensorMemory, true) || E.Loop;
     HasMbarriers |= E.as<MbarrierInit>() || E.as<PhaseTest>();
     UsesCluster |= E.as<ClusterBarrierUse>() != nullptr;
     if (const auto *Test = E.as<PhaseTest>()) {

@@ -13,6 +13,7 @@ struct Outline {
   /// Whether it has more than `__syncthreads`, whose order needs no run.
   bool CanHang = false;
   bool HasMbarriers = false, UsesTokens = false, UsesCluster = false;
+  bool AllocatesTensorMemory = false;
   /// For each test of a phase: whether a loop repeats it until it succeeds.
   llvm::DenseMap<const CallPath *, bool> Waits;
   /// The undecided sites that can be judged one execution at a time.

@@ -13,11 +13,17 @@ static constexpr uint64_t CallAllowance = 100;
 
 Strand::Strand(ClusterRun &Run, unsigned Block, const ThreadSet &Threads)
     : Run(Run), Block(Block), Rank(Block % Run.Code.ClusterSize),
-      Threads(Threads), M(Run.Setup.U, {.Shape = Run.Code.Shape,
-                                        .CallAllowance = CallAllowance,
-                                        .StepLimit = Run.Setup.StepLimit,
-                                        .WantsNumbers = true,
-                                        .Concrete = this}),
+      Threads(Threads),
+      Recorder(Run.Setup.Watches ? std::make_unique<AccessRecorder>(*this, M)
+                                 : nullptr),
+      M(Run.Setup.U,
+        {.Shape = Run.Code.Shape,
+         .CallAllowance = CallAllowance,
+         .StepLimit = Run.Setup.StepLimit,
+         .WantsNumbers = true,
+         .Concrete = this,
+         .Watcher = Recorder.get(),
+         .Inserted = Run.Setup.Watches.value_or(Watch()).Inserted}),
       Walk([this] { evaluate(); }) {}
 
 Strand::~Strand() { M.IsStopped = true; }
@@ -49,6 +55,8 @@ void Strand::setRegisters() {
 
 void Strand::evaluate() {
   setRegisters();
+  if (Recorder)
+    Recorder->start();
   std::vector<KnownArgument> Arguments;
   for (KnownArgument Guessed : Run.Given.Arguments) {
     Guessed.Number = Guessed.End - Guessed.Begin > 8 ? Run.Setup.Guess
@@ -165,7 +173,9 @@ void Strand::add(Step New, const ThreadSet &Callers) {
       Run.Code.Steps[Run.Code.warpOf(Block, Warp)].push_back(New);
       ++M.T.Steps;
     }
-  if (!llvm::is_contained({Step::Peek, Step::MeetInWarp, Step::Exit}, New.Kind))
+  if (!llvm::is_contained({Step::Peek, Step::MeetInWarp, Step::Exit,
+                           Step::Touch, Step::OrderLanes},
+                          New.Kind))
     FailedPeeks.clear();
   if (New.Kind != Step::Exit && ++UnplayedSteps == MaxUnplayedSteps) {
     UnplayedSteps = 0;

@@ -6,6 +6,7 @@
 #include "analysis/domain/Dependencies.h"
 #include "analysis/isa/Orderings.h"
 #include "analysis/models/Instructions.h"
+#include "analysis/pipeline/AccessRecorder.h"
 #include "analysis/pipeline/ClusterRun.h"
 #include "analysis/pipeline/Coroutine.h"
 
@@ -29,6 +30,7 @@ public:
     return Walk.hasEnded() && !Doubt && Abandoned.empty();
   }
   bool callsUnseenCode() const { return M.Log.CallsUnseenCode; }
+  bool spins() const { return Recorder && Recorder->Spins; }
   bool failsAssertion() const;
 
   /// Holds the open sites against their contracts, and notes the verdicts.
@@ -42,6 +44,8 @@ public:
   clang::SourceLocation DoubtLoc;
 
 private:
+  friend AccessRecorder;
+
   // Strand.cpp
   void evaluate();
   void setRegisters();
@@ -52,7 +56,7 @@ private:
     return Run.Setup.Sketch.Entered.contains(Function.as<void>());
   }
   bool records(const CallPath *Site) const override {
-    return Run.Setup.Sketch.OpenSites.contains(Site);
+    return !Recorder && Run.Setup.Sketch.OpenSites.contains(Site);
   }
   void noteEscape(SourceRef Function) override {
     Escapers.insert(Function.as<void>());
@@ -82,13 +86,16 @@ private:
   // StrandMemory.cpp
   int64_t addressOf(const clang::VarDecl *Variable) override;
   bool holdsNumbers(const Term *Address) override;
-  const Term *load(const Place &From) override;
-  void store(const Place &To, const Term *Content) override;
+  Value load(const Place &From) override;
+  void store(const Place &To, const Value &Content) override;
+  const Term *contentOf(const Place &From);
+  void keep(const Place &To, const Term *Content) override;
   const Term *addAtomically(const Place &Counter, const Value &Amount);
   const Term *unknownAt(const Term *Address);
 
   // StrandScalars.cpp
   Results execute(const Instruction &I) override;
+  Results compute(const Instruction &I);
   Results access(const Instruction &I);
   Results mapAddress(const Instruction &I);
   Results elect(const Instruction &I);
@@ -102,12 +109,14 @@ private:
   void meet(Step New, Barrier At, const ThreadSet &Callers, bool Joins = true,
             bool Passes = true);
   void request(const Instruction &I, const Ordering &Row, Step New);
-  int32_t bytesOfBox(const Instruction &I);
+  int32_t bytesOfBox(const Instruction &I, unsigned MapPosition);
   void cancelCluster(const Instruction &I, uint32_t Blocks);
 
   ClusterRun &Run;
   const unsigned Block, Rank;
   const ThreadSet Threads;
+  /// Set if the run looks for hazards.
+  std::unique_ptr<AccessRecorder> Recorder;
   Machine M;
 
   /// The threads whose steps the play must take before it goes on.

@@ -34,16 +34,29 @@ bool Strand::holdsNumbers(const Term *Address) {
 }
 
 const Term *Strand::unknownAt(const Term *Address) {
-  Address = M.T.within(Address, M.Active);
-  // One reader's address is enough to say which memory is wanted.
+  const Term *Each = Address = M.T.within(Address, M.Active);
+  // One reader's address is enough to say which memory is wanted. All of them
+  // say which writes of the result are equal.
   if (const auto *Places = dyn_cast<Known>(Address);
       Places && M.Active != Never)
     Address = M.T.constant((*Places)[M.Conds.possible(M.Active).first()]);
-  return M.T.opaque(M.T.eachThread(), Imprecision::Memory,
-                    M.T.define(Definition::Loaded, Address));
+  return M.T.opaque(
+      Recorder && !Recorder->IsMuted ? M.T.classesOf(Each) : M.T.eachThread(),
+      Imprecision::Memory, M.T.define(Definition::Loaded, {Address, Each}));
 }
 
-const Term *Strand::load(const Place &From) {
+Value Strand::load(const Place &From) {
+  Value Marks = Recorder ? Recorder->touch({Access::Read}, From) : Value();
+  return M.V.dependOn(contentOf(From), Marks);
+}
+
+void Strand::store(const Place &To, const Value &Content) {
+  if (Recorder)
+    Recorder->touch({Access::Write}, To, Content);
+  keep(To, Content.T);
+}
+
+const Term *Strand::contentOf(const Place &From) {
   const Term *Address = From.Address.T;
   if (From.Bits > 64 || From.Shift % 8 + From.Bits > 64 ||
       !holdsNumbers(Address))
@@ -52,6 +65,8 @@ const Term *Strand::load(const Place &From) {
   IntType Type{uint8_t(From.Bits), false};
   if (!SharedAddress::decode((*Places)[M.Conds.possible(M.Active).first()])) {
     Run.ReadsGuess = true;
+    Run.ReadsGuessedArray |=
+        !Places->isConstant() && M.Conds.possible(M.Active).size() > 1;
     // It is an array of words, unless it is read as one of longer ones.
     uint64_t Byte = (Places->Min + From.Shift / 8) % 4;
     return M.T.constant(Type.wrap(
@@ -90,7 +105,7 @@ const Term *Strand::load(const Place &From) {
                  : M.T.constant(Common.value_or(0));
 }
 
-void Strand::store(const Place &To, const Term *Content) {
+void Strand::keep(const Place &To, const Term *Content) {
   if ((Run.Given.SharedChunks.empty() && Run.Given.Regions.empty()) ||
       M.Active == Never)
     return;
@@ -109,10 +124,12 @@ void Strand::store(const Place &To, const Term *Content) {
     SharedAddress Begin =
         SharedAddress::decode((*Places)[Thread] + To.Shift / 8)
             .value_or(SharedAddress{});
-    uint32_t Bytes =
-        Indexed ? Run.Addresses.endOfVariableAt(Begin.Offset) - Begin.Offset
-                : std::min(llvm::divideCeil(To.Shift % 8 + To.Bits, 8),
-                           MaxSharedBytes);
+    ByteRange Whole = Run.Addresses.variableAt(Begin.Offset)
+                          .value_or(ByteRange{Begin.Offset, 0});
+    uint32_t Bytes = Indexed
+                         ? Whole.Begin + Whole.Size - Begin.Offset
+                         : std::min(llvm::divideCeil(To.Shift % 8 + To.Bits, 8),
+                                    MaxSharedBytes);
     return std::pair(Begin, Bytes);
   };
   ThreadSet Writers;
@@ -151,7 +168,7 @@ const Term *Strand::addAtomically(const Place &Counter, const Value &Amount) {
     Value Old = M.V.functionOf(
         {unknownAt(Counter.Address.T), Amount, M.T.boolean(M.Active)},
         Imprecision::Memory);
-    store(Counter, Old.T);
+    keep(Counter, Old.T);
     return Old.T;
   }
 

@@ -31,7 +31,7 @@ Results Strand::access(const Instruction &I) {
     for (uint64_t Index : llvm::seq(I.Destinations))
       Loaded.push_back(M.Loop && !I.Name.isFunctionOfOperands()
                            ? unknownAt(Address.T)
-                           : load({Address, Kept, Index * Width}));
+                           : contentOf({Address, Kept, Index * Width}));
     if (I.type())
       for (Value &Part : Loaded)
         Part = M.V.convert(Part, *I.type(), *I.type());
@@ -40,14 +40,14 @@ Results Strand::access(const Instruction &I) {
   if (Opcode == "st") {
     for (auto [Index, Part] : llvm::enumerate(I.Sources.drop_front()))
       if (!I.has("L2") || Index + 2 < I.Sources.size())
-        store({Address, Kept, Index * Width}, Part.T);
+        keep({Address, Kept, Index * Width}, Part.T);
     return {Address};
   }
   if (I.has("add") && I.type() && I.Sources.size() > 1 && !M.Loop)
     return {M.V.convert(addAtomically({Address, Kept}, I.Sources[1]), *I.type(),
                         *I.type())};
   Value Old = M.V.functionOf(Value(unknownAt(Address.T)), Imprecision::Memory);
-  store({Address, Kept}, Old.T);
+  keep({Address, Kept}, Old.T);
   return {Old};
 }
 
@@ -104,6 +104,19 @@ Results Strand::readResponse(const Instruction &I) {
 }
 
 Results Strand::execute(const Instruction &I) {
+  if (!Recorder)
+    return compute(I);
+  Value Marks = Recorder->record(I);
+  Results Out = compute(I);
+  if (Out.empty() && Marks.T)
+    Out = {Marks};
+  for (Value &Part : Out)
+    Part = M.V.dependOn(Part, Marks);
+  Recorder->finish(I);
+  return Out;
+}
+
+Results Strand::compute(const Instruction &I) {
   // What is also a site to judge is recorded as usual.
   const Ordering *Row = findOrdering(I.Name);
   if (I.Op && (Row || I.Op->Does == Action::Elect) &&
@@ -132,9 +145,13 @@ Results Strand::execute(const Instruction &I) {
                      return !isa<Known>(M.T.within(Source.T, M.Active));
                    }) &&
       !baseOf(I.Sources[0].T)) {
-    executeOperation(M, I);
-    return {
-        M.V.functionOf(I.Sources, Imprecision::RunTimeValue, M.T.eachThread())};
+    Results Exact = executeOperation(M, I);
+    Value Mixed =
+        M.V.functionOf(I.Sources, Imprecision::RunTimeValue, M.T.eachThread());
+    Mixed.From |= Exchanged;
+    if (Recorder && Mixed.Undefined && !Exact.empty())
+      Mixed.Undefined = Exact[0].Undefined;
+    return {Mixed};
   }
   if (I.Name.match("clusterlaunchcontrol.query_cancel"))
     return readResponse(I);

@@ -23,8 +23,8 @@ void Strand::meet(Step New, Barrier At, const ThreadSet &Callers, bool Joins,
 }
 
 /// Zero if the tensor map is out of sight.
-int32_t Strand::bytesOfBox(const Instruction &I) {
-  Value Map = I.operandAt(1);
+int32_t Strand::bytesOfBox(const Instruction &I, unsigned MapPosition) {
+  Value Map = I.operandAt(MapPosition);
   if (!Map.T || !I.Name.detailOf("im2col").empty())
     return 0;
   const Term *Address = M.T.within(Map.T, M.Active);
@@ -36,7 +36,7 @@ int32_t Strand::bytesOfBox(const Instruction &I) {
       baseOf(Address) ? constantOf(M.Mem.load({Address, 64}).T) : std::nullopt;
   if (!First || (*First ^ TensorMapMark) >> 32)
     return 0;
-  return int32_t(*First) * (I.Name.detailOf("tile") == "gather4" ? 4 : 1);
+  return int32_t(*First) * (I.Name.detailOf("tile").ends_with("4") ? 4 : 1);
 }
 
 /// The response is the x of the cluster plus one, then its y and z; or zero.
@@ -92,6 +92,8 @@ Results Strand::testPhase(const Instruction &I, Step New) {
                          New, Run.Code.warpOf(Block, Any / WarpSize)));
     }
     New.Kind = Succeeds ? Step::Await : Step::Peek;
+    if (Recorder)
+      Recorder->useMbarrier(I, Ordering::TestPhase, New, Callers);
     add(New, Callers);
     if (!Succeeds) {
       Failing |= Callers;
@@ -116,7 +118,7 @@ Results Strand::useMbarrier(const Instruction &I, const Ordering &Row,
                          Row.Does);
   int64_t FixedBytes = 0;
   if (Row.Does == Ordering::TensorCopy)
-    Run.AssumesBytes |= New.HasUnknownBytes = !(FixedBytes = bytesOfBox(I));
+    Run.AssumesBytes |= New.HasUnknownBytes = !(FixedBytes = bytesOfBox(I, 1));
   else if (Row.Does == Ordering::TryCancel)
     FixedBytes = ResponseBytes;
   else if (Row.Does == Ordering::AsyncStore && !I.Name.types().empty())
@@ -134,20 +136,22 @@ Results Strand::useMbarrier(const Instruction &I, const Ordering &Row,
   if (Row.Does == Ordering::TryCancel)
     cancelCluster(I, Multicasts ? Masks->Min : 1 << Rank);
   if (Row.Does == Ordering::BulkCopy)
-    store({I.Sources[0], uint64_t(uint32_t(Bytes->Max)) * 8},
-          unknownAt(I.operandAt(1).T));
+    keep({I.Sources[0], uint64_t(uint32_t(Bytes->Max)) * 8},
+         unknownAt(I.operandAt(1).T));
   if (Row.Does == Ordering::AsyncStore)
-    store({I.Sources[0], uint64_t(FixedBytes) * 8},
-          I.Sources.size() == 3 && I.Name.opcode() == "st"
-              ? I.Sources[1].T
-              : unknownAt(I.Sources[0].T));
+    keep({I.Sources[0], uint64_t(FixedBytes) * 8},
+         I.Sources.size() == 3 && I.Name.opcode() == "st"
+             ? I.Sources[1].T
+             : unknownAt(I.Sources[0].T));
 
   New.Kind = Row.Does == Ordering::InitMbarrier    ? Step::InitMbarrier
              : Row.Does == Ordering::ArriveAndDrop ? Step::ArriveAndDrop
              : Row.Does == Ordering::Arrive || Row.Does == Ordering::ExpectBytes
                  ? Step::Arrive
                  : Step::Start;
-  New.IsSlow = Row.Does == Ordering::Commit;
+  New.Work = Row.Does == Ordering::Commit              ? Agent::TensorCore
+             : Row.Does == Ordering::ArriveAfterCopies ? Agent::Copy
+                                                       : Agent::Delivery;
   if (Arrives && Run.Setup.Sketch.UsesTokens)
     New.Token = ++Run.Tokens;
   forEachGroup({Places, Counts, Bytes, Masks}, [&](const ThreadSet &Callers,
@@ -164,8 +168,13 @@ Results Strand::useMbarrier(const Instruction &I, const Ordering &Row,
            .Count = -1,
            .Site = New.Site},
           Callers);
+    auto Signal = [&](std::optional<unsigned> Receiver) {
+      if (Recorder)
+        Recorder->useMbarrier(I, Row.Does, New, Callers, Receiver);
+      add(New, Callers);
+    };
     if (!Multicasts)
-      return add(New, Callers);
+      return Signal(std::nullopt);
 
     // For a pair of blocks, a copy signals the one that its address picks.
     bool SignalsInPair =
@@ -175,7 +184,7 @@ Results Strand::useMbarrier(const Instruction &I, const Ordering &Row,
         New.Target =
             placeAt(SignalsInPair ? (Other & ~1u) | (Shared->Rank & 1) : Other,
                     Shared->Offset);
-        add(New, Callers);
+        Signal(Other);
       }
   });
   return {M.V.constant(New.Token)};
@@ -192,6 +201,9 @@ Results Strand::useBarrier(const Instruction &I, const Ordering &Row,
     return {M.V.constant(0)};
   forEachGroup({Numbers, Counts}, [&](const ThreadSet &Callers, unsigned Any) {
     New.Count = (*Counts)[Any];
+    if (Recorder && uint32_t((*Numbers)[Any]) > 15)
+      Recorder->report(HazardKind::BarrierOutOfRange, Any,
+                       uint32_t((*Numbers)[Any]));
     meet(New, {Barrier::Named, Block, uint32_t((*Numbers)[Any]) % 16}, Callers,
          true, Row.Does != Ordering::ArriveAtBarrier);
   });

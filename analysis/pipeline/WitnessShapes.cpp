@@ -25,7 +25,7 @@ static void readClusterAttribute(const FunctionDecl *Kernel,
 }
 
 std::optional<OrderDoubt> settleShapes(LaunchInput &Input, const Launch &L,
-                                       bool UsesCluster) {
+                                       bool UsesCluster, bool IsOutOfSight) {
   for (const KnownArgument &Fixed : L.Known)
     for (const KnownArgument &Own : Input.Arguments)
       if (std::tie(Own.Parameter, Own.Begin, Own.End) ==
@@ -44,8 +44,7 @@ std::optional<OrderDoubt> settleShapes(LaunchInput &Input, const Launch &L,
       return OrderDoubt::ShapeUnknown;
   }
   readClusterAttribute(L.Kernel->Decl, Input);
-  bool IsOutOfSight =
-      L.IsOnlyDeclared || L.Source.Kind == ShapeSource::OtherUnit;
+
   if (llvm::is_contained(Input.Cluster, 0) ||
       (IsOutOfSight && !Input.HasCluster && UsesCluster))
     return OrderDoubt::ClusterUnknown;

@@ -11,7 +11,7 @@ namespace cuda_warp {
 /// Completes the block and the cluster of \p Input. Says why not, unless it is
 /// a launch of \p L that a GPU would accept.
 std::optional<OrderDoubt> settleShapes(LaunchInput &Input, const Launch &L,
-                                       bool UsesCluster);
+                                       bool UsesCluster, bool IsOutOfSight);
 
 } // namespace cuda_warp
 

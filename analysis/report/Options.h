@@ -43,6 +43,10 @@ struct AnalysisOptions {
   bool AvoidsHelpers = false;
   /// Evaluation steps for one kernel under one launch.
   uint64_t StepBudget = 10'000'000;
+  /// Whether cuda-warp-race or cuda-warp-lifetime is on.
+  bool FindsHazards = true;
+  /// Whether each also reports what breaks only the letter of the ISA.
+  bool IsPedanticOnRaces = false, IsPedanticOnLifetimes = false;
 };
 
 /// What only the preprocessor and the parser saw of a unit.

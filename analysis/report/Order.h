@@ -4,6 +4,7 @@
 #define CUDA_WARP_ANALYSIS_REPORT_ORDER_H
 
 #include "analysis/order/Hang.h"
+#include "analysis/order/Hazard.h"
 #include "clang/Basic/SourceLocation.h"
 #include <string>
 
@@ -26,6 +27,14 @@ enum class OrderDoubt : uint8_t {
   HangOnGuesses,
   HangBesideSpin,
   HangBesideUnseenCode,
+  /// The rest are about races.
+  OtherFault,
+  AccessDependsOnData,
+  AccessOutOfBounds,
+  AccessUnseen,
+  RaceOnGuesses,
+  RaceBesideSpin,
+  RaceBesideUnseenCode,
 };
 
 /// Threads of one block, at one place in the source.
@@ -73,6 +82,23 @@ struct Deadlock {
   std::vector<std::pair<std::string, int64_t>> EndsFor;
 };
 
+/// One side of a hazard, in the source.
+struct PlacedAccess {
+  Accessor Who;
+  /// In the user's code, and the kernel's call that leads there.
+  clang::SourceLocation Loc, Call;
+};
+
+struct PlacedHazard {
+  Hazard What;
+  PlacedAccess At;
+  std::optional<PlacedAccess> Earlier;
+  /// Such as "tile[3][5]", or the variable alone and the bytes into it.
+  std::string Element;
+  std::optional<uint32_t> ByteInElement;
+  bool HasSeveralBlocks = false;
+};
+
 /// The order of a kernel under one launch. A run that finds nothing has checked
 /// it for those witnesses, and proved nothing.
 struct OrderRecord {
@@ -90,6 +116,11 @@ struct OrderRecord {
   unsigned Witnesses = 0, ClusterSize = 1;
   /// Whether copies of unknown size were taken to bring what was announced.
   bool AssumesBytes = false;
+  /// Whether it is about races and lifetimes, and not about hangs.
+  bool IsAboutRaces = false;
+  /// Whether the accesses of a long loop were followed for its first rounds
+  /// only.
+  bool SkipsRounds = false;
 };
 
 } // namespace cuda_warp

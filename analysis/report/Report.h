@@ -21,6 +21,8 @@ enum class CheckKind {
   Barrier,
   Bounds,
   Deadlock,
+  Race,
+  Lifetime,
   Unanalyzed
 };
 
@@ -101,6 +103,8 @@ struct Finding {
   std::optional<WitnessInput> Witness;
   /// Set for cuda-warp-deadlock, which has no use for What.
   std::optional<Deadlock> Hang;
+  /// The same for cuda-warp-race and cuda-warp-lifetime.
+  std::optional<PlacedHazard> Misuse;
 };
 
 /// An instruction, as reached through one chain of calls under one launch.

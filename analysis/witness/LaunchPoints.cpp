@@ -53,6 +53,7 @@ private:
       Point.Block[Axis] = M.Mem.load({Call.Block, 32, Axis * 32ULL}).T;
     }
     Point.Cluster = Call.Cluster;
+    Point.Overlaps = Call.Overlaps;
     for (auto [Index, Parameter] : llvm::enumerate(Kernel->parameters())) {
       Value Address = Call.ArgumentAt(Index);
       Point.Arguments.push_back(

@@ -18,6 +18,7 @@ struct LaunchPoint {
   std::array<const Term *, 3> Grid, Block;
   /// Null where the launch gives none.
   std::array<const Term *, 3> Cluster{};
+  const Term *Overlaps = nullptr;
   /// For each parameter.
   std::vector<Cells> Arguments;
   /// The host functions on the way.

@@ -92,6 +92,7 @@ public:
         Point.Grid, [&](const Term *Extent) { return numberOf(Extent) == 0; });
     Read(Found.Cluster, Point.Cluster);
     Found.HasCluster = Point.Cluster[0];
+    Found.Overlaps = Point.Overlaps && numberOf(Point.Overlaps).value_or(0);
     // A block size that was chosen would be blamed for its own faults.
     for (auto [Extent, Given] : llvm::zip(Found.Block, Point.Block))
       Extent = uint32_t(constantOf(T.within(Given, Point.Allowed)).value_or(0));

@@ -26,6 +26,8 @@ struct LaunchInput {
   Extents3 Grid{}, Block{}, Cluster{1, 1, 1};
   bool HasCluster = false;
   bool HasEmptyGrid = false;
+  /// Whether the kernel may start before the one before it has ended.
+  bool Overlaps = false;
   /// Whether any number was chosen, and not computed from the program's own.
   bool HasFreeInputs = false;
   /// What a reader needs in order to repeat it.

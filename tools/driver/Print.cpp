@@ -104,7 +104,8 @@ void printCoverage(raw_ostream &Out, const LintResult &Result) {
     Out << Line << (Count > 1 ? " (" + counted(Count, "site") + ")\n" : "\n");
 
   for (const OrderVerdict &Order : Result.Orders) {
-    Out << formatv("{0}order {1}: '{2}', block {3}", placeOf(Order.At),
+    Out << formatv("{0}{1} {2}: '{3}', block {4}", placeOf(Order.At),
+                   Order.IsAboutRaces ? "races" : "order",
                    describe(Order.Status), Order.Kernel,
                    Order.Shape.empty() ? "unknown" : Order.Shape);
     if (Order.ClusterSize > 1)
@@ -141,13 +142,21 @@ void printSummary(raw_ostream &Out, const LintResult &Result, size_t Units) {
     Out << "; " << Gaps << " not analysed";
   if (size_t Errors = Result.IgnoredErrors.size())
     Out << "; " << counted(Errors, "compile error") << " ignored";
-  auto Orders = [&](OrderStatus Status) {
-    return std::ranges::count(Result.Orders, Status, &OrderVerdict::Status);
-  };
-  if (!Result.Orders.empty())
-    Out << formatv("; order: {0} checked, {1} faulty, {2} undecided",
-                   Orders(OrderStatus::Checked), Orders(OrderStatus::Faulty),
-                   Orders(OrderStatus::Undecided));
+  for (bool OfRaces : {false, true}) {
+    auto Own =
+        llvm::make_filter_range(Result.Orders, [&](const OrderVerdict &Order) {
+          return Order.IsAboutRaces == OfRaces;
+        });
+    auto Count = [&](OrderStatus Status) {
+      return llvm::count_if(Own, [&](const OrderVerdict &Order) {
+        return Order.Status == Status;
+      });
+    };
+    if (!Own.empty())
+      Out << formatv("; {0}: {1} checked, {2} faulty, {3} undecided",
+                     OfRaces ? "races" : "order", Count(OrderStatus::Checked),
+                     Count(OrderStatus::Faulty), Count(OrderStatus::Undecided));
+  }
   Out << '\n';
 }
 

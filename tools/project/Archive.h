@@ -28,7 +28,7 @@ inline auto membersOf(SiteResult &S) {
 }
 inline auto membersOf(OrderVerdict &O) {
   return std::tie(O.At, O.Kernel, O.MangledName, O.Shape, O.ClusterSize,
-                  O.HasMbarriers, O.Status, O.Details);
+                  O.HasMbarriers, O.Status, O.Details, O.IsAboutRaces);
 }
 inline auto membersOf(KernelResult &K) {
   return std::tie(K.At, K.Name, K.MangledName, K.IsExternallyVisible);

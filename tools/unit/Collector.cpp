@@ -83,7 +83,8 @@ void Collector::addReport(const Report &Analysed, const ASTContext &Context) {
     Result.Orders.push_back({spanAt(Order.Loc), Order.Kernel, Order.MangledName,
                              Order.Shape ? Order.Shape->str() : "",
                              Order.ClusterSize, Order.HasMbarriers,
-                             Order.Status, describe(Order, Sources)});
+                             Order.Status, describe(Order, Sources),
+                             Order.IsAboutRaces});
   for (const KernelRecord &Kernel : Analysed.Kernels)
     Result.Kernels.push_back({spanAt(Kernel.Loc), Kernel.Name,
                               Kernel.MangledName, Kernel.IsExternallyVisible});

@@ -55,6 +55,8 @@ std::string drawThreads(BlockShape Shape, const ThreadSet &Selected) {
 }
 
 std::string drawFinding(const Finding &Found) {
+  if (Found.Misuse)
+    return "";
   if (!Found.Repair)
     return drawThreads(Found.Shape, Found.What.Threads);
   return draw(Found.Shape, {{"lanes 0-31, before the fix", Found.What.Threads},

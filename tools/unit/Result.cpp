@@ -68,7 +68,8 @@ void LintResult::normalize() {
   keepOnePerKey(
       Orders,
       [](const OrderVerdict &Entry) {
-        return std::tie(Entry.At, Entry.MangledName, Entry.Shape);
+        return std::tie(Entry.At, Entry.MangledName, Entry.Shape,
+                        Entry.IsAboutRaces);
       },
       [](const OrderVerdict &Entry) {
         return std::pair(-static_cast<int>(Entry.Status),

@@ -88,6 +88,7 @@ struct OrderVerdict {
   bool HasMbarriers = false;
   OrderStatus Status = OrderStatus::Undecided;
   std::string Details;
+  bool IsAboutRaces = false;
 };
 
 struct KernelResult {

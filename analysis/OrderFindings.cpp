@@ -1,0 +1,65 @@
+#include "analysis/OrderFindings.h"
+#include "analysis/source/UserCode.h"
+#include "clang/AST/Mangle.h"
+
+using namespace clang;
+
+namespace cuda_warp {
+
+/// Whether the threads of \p Known do not meet as their author meant.
+static bool upsetsOrder(const Violation *Known) {
+  return Known->Check == CheckKind::Linear ||
+         Known->What.Kind == FaultKind::ArrivalCount ||
+         Known->What.Kind == FaultKind::BarrierCount;
+}
+
+void OrderFindings::note(const Launch &L, OrderResult &Played,
+                         bool IsExplained) {
+  Played.Record.MangledName =
+      ASTNameGenerator(U.Context).getName(L.Kernel->Decl);
+  Result.Orders.push_back(Played.Record);
+  if (Played.Found && !IsExplained &&
+      (!isUserCode(L.Kernel->Decl) ||
+       FaultyKernels.insert(Played.Record.Loc).second))
+    Findings.add(*Played.Found);
+}
+
+llvm::DenseMap<const CallPath *, bool>
+OrderFindings::check(const Launch &L, Run &Walk,
+                     ArrayRef<const Violation *> Reported) {
+  std::optional<OrderResult> Hangs = Order.check(L, Walk);
+  const Deadlock *Hang = Hangs && Hangs->Found ? &*Hangs->Found->Hang : nullptr;
+  bool IsUpset = llvm::any_of(Reported, upsetsOrder);
+  bool HasOtherFault = IsUpset ||
+                       (Hang && !Hang->Laggards && !Hang->NeedsFastCopies) ||
+                       llvm::any_of(Reported, [](const Violation *Known) {
+                         return Known->Check != CheckKind::Participation;
+                       });
+  std::optional<OrderResult> Hazards =
+      Order.checkHazards(L, Walk, Hangs, HasOtherFault);
+  // A race says more than a hang that needs a schedule.
+  bool Races =
+      Hazards && Hazards->Found && Hazards->Found->Check == CheckKind::Race;
+  if (Hangs)
+    note(L, *Hangs,
+         IsUpset || Races ||
+             llvm::any_of(Reported, [&](const Violation *Known) {
+               return llvm::is_contained(Hangs->Involved, Known->Site);
+             }));
+  if (Hazards && Hazards->Found && Hazards->Found->Repair)
+    Hazards->Found->Repair->IsCertain = !HasOtherLaunches;
+  if (Hazards)
+    note(L, *Hazards,
+         (Hang && !Races) ||
+             (Hazards->Found &&
+              llvm::any_of(Reported, [&](const Violation *Known) {
+                const Hazard &What = Hazards->Found->Misuse->What;
+                return What.At.Site == Known->Site ||
+                       (What.Earlier && What.Earlier->Site == Known->Site);
+              })));
+  return Hangs && Hangs->Record.Status == OrderStatus::Checked
+             ? std::move(Hangs->Played)
+             : llvm::DenseMap<const CallPath *, bool>();
+}
+
+} // namespace cuda_warp

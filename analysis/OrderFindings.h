@@ -1,0 +1,39 @@
+// Runs the checks of order on a launch, and decides which of them reports a
+// fault that several have seen.
+
+#ifndef CUDA_WARP_ANALYSIS_ORDERFINDINGS_H
+#define CUDA_WARP_ANALYSIS_ORDERFINDINGS_H
+
+#include "analysis/Findings.h"
+#include "analysis/pipeline/OrderCheck.h"
+
+namespace cuda_warp {
+
+class OrderFindings {
+public:
+  OrderFindings(ParsedUnit &U, LaunchPoints &Points, FindingSet &Findings,
+                Report &Result)
+      : U(U), Order(U, Points), Findings(Findings), Result(Result) {}
+
+  /// Gives the sites that witnesses have checked. \p Reported holds the faults
+  /// that the judges have found.
+  llvm::DenseMap<const CallPath *, bool>
+  check(const Launch &L, Run &Walk, llvm::ArrayRef<const Violation *> Reported);
+  /// Set for a kernel that is run in several ways, of which a fix is tried in
+  /// one.
+  bool HasOtherLaunches = false;
+
+private:
+  void note(const Launch &L, OrderResult &Played, bool IsExplained);
+
+  ParsedUnit &U;
+  OrderCheck Order;
+  FindingSet &Findings;
+  Report &Result;
+  /// One slip may show at another place in each launch of a kernel.
+  llvm::DenseSet<clang::SourceLocation> FaultyKernels;
+};
+
+} // namespace cuda_warp
+
+#endif

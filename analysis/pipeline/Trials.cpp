@@ -1,0 +1,84 @@
+#include "analysis/pipeline/Trials.h"
+#include "analysis/pipeline/WitnessShapes.h"
+
+using namespace clang;
+
+namespace cuda_warp {
+
+/// Each attempt follows what the one before has lacked.
+static constexpr unsigned MaxAttempts = 24;
+
+void Trials::forEachFamily(const LaunchPoint &Point,
+                           llvm::function_ref<void(const Family &)> Visit) {
+  Visit({&Point});
+  for (const KnownArgument &Mode : Sketch.Modes)
+    Visit({&Point, Mode});
+  if (Wanted.guesses() && Sketch.TestsFlags)
+    Visit({.Point = &Point, .GuessesZero = true});
+  if (!(L.Kernel->Effects & OrdersGrid))
+    Visit({.Point = &Point, .RunsLastCluster = true});
+}
+
+void Trials::doubt(OrderDoubt Why, SourceLocation Loc) {
+  if (Record.Reason != OrderDoubt::NoWitness)
+    return;
+  Record.Reason = Why;
+  Record.ReasonLoc = Loc;
+}
+
+std::unique_ptr<ClusterRun> Trials::attempt(const RunSetup &Setup) {
+  std::unique_ptr<ClusterRun> Made;
+  for (unsigned Attempt = 0; Attempt < MaxAttempts; ++Attempt) {
+    Made.reset();
+    Made = std::make_unique<ClusterRun>(Setup, Wanted);
+    Steps += Made->Steps;
+    bool LacksAddresses =
+        Made->Hazards && (Made->Hazards->Doubtful || Made->Seen.Unseen) &&
+        Wanted.Addresses.size() != Made->Given.Addresses.size() &&
+        Steps < U.Options.StepBudget;
+    if ((!Made->lacksMore() && !LacksAddresses) ||
+        Steps > 4 * U.Options.StepBudget)
+      break;
+  }
+  return Made;
+}
+
+std::unique_ptr<Trial> Trials::run(const Family &Kind, int64_t Size,
+                                   uint64_t StepLimit) {
+  std::optional<LaunchInput> Input =
+      roundInputOf(*Kind.Point, *L.Kernel, Points, Size, Kind.Mode);
+
+  std::optional<OrderDoubt> Obstacle =
+      Input ? settleShapes(*Input, L, Sketch.UsesCluster,
+                           Kind.Point->Loc.isInvalid())
+            : OrderDoubt::NoWitness;
+  if (Obstacle)
+    doubt(*Obstacle);
+  if (Obstacle ||
+      (Kind.RunsLastCluster &&
+       (Input->Grid == Input->Cluster || llvm::is_contained(Input->Grid, 0))))
+    return nullptr;
+  int64_t Guess = Kind.GuessesZero ? 0 : Size;
+  auto Key = [&] {
+    return std::tuple(Input->Arguments, Input->Grid,
+                      Wanted.guesses() ? Guess : 0, Kind.RunsLastCluster,
+                      Input->Overlaps);
+  };
+  if (Tried.contains(Key()))
+    return nullptr;
+  auto Made = std::make_unique<Trial>(*Input);
+  Made->Run = attempt(
+      {U, *L.Kernel, Sketch, Made->Input, Guess, Kind.RunsLastCluster,
+       StepLimit, Record.IsAboutRaces ? std::optional(Watch()) : std::nullopt});
+  Tried.insert(Key());
+  return Made;
+}
+
+WitnessInput witnessOf(const ClusterRun &Made) {
+  WitnessInput Shown{Made.Setup.Input.Shown, Made.clusterAt(Made.clusterOf(0))};
+  if (Made.ReadsGuess)
+    Shown.Numbers.emplace_back("", Made.Setup.Guess);
+  return Shown;
+}
+
+} // namespace cuda_warp
