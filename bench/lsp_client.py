@@ -93,7 +93,7 @@ class Client:
     def request(self, method: str, params: Json = None) -> Json:
         self._last_id += 1
         self.notify(method, params, id=self._last_id)
-        return self.take(lambda message: message.get("id") == self._last_id)
+        return self.take(lambda message: message.get("id") == self._last_id and "method" not in message)
 
     def initialize(self, capabilities: Json = None) -> Json:
         params = {"rootUri": self.folder.as_uri(), "capabilities": capabilities or {}}

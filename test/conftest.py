@@ -2,7 +2,7 @@ import pytest
 from lsp_client import Client
 
 pytest.register_assert_rewrite("support")
-from support import ARCH, lint, write
+from support import ARCH, CODE_ACTIONS, lint, write
 
 
 @pytest.fixture(scope="session")
@@ -29,7 +29,7 @@ def serve(folder):
     """Starts a language server, which must shut down cleanly after the test."""
     clients = []
 
-    def start(*arguments, capabilities=None):
+    def start(*arguments, capabilities=CODE_ACTIONS):
         clients.append(Client(["cuda-warp-lint", "lsp", *arguments], folder))
         clients[-1].initialize(capabilities)
         return clients[-1]

@@ -13,6 +13,8 @@ BUILD = Path(os.environ["CUDA_WARP_BUILD"])
 PLUGIN = BUILD / "lib" / "libCudaWarpTidy.so"
 ARCH = ["--", "-arch=sm_100a"]
 LINEAR, UNANALYZED = "cuda-warp-linear", "cuda-warp-unanalyzed"
+CODE_ACTIONS = {"textDocument": {"codeAction": {
+    "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}, "isPreferredSupport": True}}}
 
 ALLOC = """__device__ inline void alloc() {
   asm volatile("tcgen05.alloc.cta_group::1.sync.aligned.shared::cta.b32 [%0], 32;" ::"r"(0));

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from lsp_client import apply_edits, offset_of, position_of
-from support import ALLOC, ARCH, CORRECT, FAULTY, GUARD, KERNEL, LAUNCH, ROOT, lint, write
+from support import ALLOC, ARCH, CODE_ACTIONS, CORRECT, FAULTY, GUARD, KERNEL, LAUNCH, ROOT, lint, write
 
 ONE_LINE = FAULTY.replace("// guard", "").replace("\n", " ")
 
@@ -140,7 +140,7 @@ def test_every_architecture_is_analysed(serve, folder, numbers, answers):
 
 def test_a_fix_is_withheld_once_its_file_has_changed(serve, folder):
     versioned = {"workspace": {"workspaceEdit": {"documentChanges": True}}}
-    client = serve(*ARCH, capabilities=versioned)
+    client = serve(*ARCH, capabilities=CODE_ACTIONS | versioned)
     header = write(folder / "k.cuh", "\ufeff" + ONE_LINE)
     client.open(folder / "k.cu", '#include "k.cuh"\n')
     (found,) = client.diagnostics(header)

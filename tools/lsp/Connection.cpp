@@ -1,10 +1,39 @@
 #include "tools/lsp/Connection.h"
 #include "tools/Json.h"
+#include <iostream>
 
 using namespace llvm;
 using llvm::lsp::ErrorCode;
 
 namespace cuda_warp::lsp {
+
+namespace {
+
+constexpr size_t LongestMessage = 1 << 30;
+
+struct Header {
+  size_t Length = 0;
+  std::string Charset = "utf-8";
+};
+
+/// As in HTTP, the names of fields have no case. Nothing at the input's end.
+std::optional<Header> readHeader() {
+  Header Read;
+  for (std::string Line; std::getline(std::cin, Line);) {
+    Line = StringRef(Line).trim().lower();
+    if (Line.empty())
+      return Read;
+    auto [Name, Value] = StringRef(Line).split(':');
+    if (Name == "content-length")
+      Value.trim().getAsInteger(10, Read.Length);
+    else if (Name == "content-type" && Value.contains("charset="))
+      Read.Charset =
+          Value.split("charset=").second.split(';').first.trim(" \t\"");
+  }
+  return std::nullopt;
+}
+
+} // namespace
 
 Connection::Connection() {
   // A message that waited in a buffer would be hidden from poll().
@@ -17,10 +46,16 @@ void Connection::refuse(json::Value Id, ErrorCode Code, const Twine &Why) {
 }
 
 bool Connection::receive() {
-  std::string Json;
-  if (failed(Input.readMessage(Json)))
-    return !Input.isEndOfInput() && !Input.hasError();
-  Expected<json::Value> Message = parseJson(Json);
+  std::optional<Header> Head = readHeader();
+  if (!Head || !Head->Length || Head->Length > LongestMessage)
+    return Head.has_value();
+  std::string Json(Head->Length, '\0');
+  if (std::fread(Json.data(), Json.size(), 1, stdin) != 1)
+    return false;
+  Expected<json::Value> Message =
+      is_contained({"utf-8", "utf8"}, Head->Charset)
+          ? parseJson(Json)
+          : createStringError("the only charset of the protocol is utf-8");
   if (!Message)
     refuse(nullptr, ErrorCode::ParseError, toString(Message.takeError()));
   else if (json::Object *Fields = Message->getAsObject())
@@ -35,7 +70,7 @@ bool Connection::dispatch(json::Object &Message) {
   json::Value Id = std::move(Message["id"]);
   json::Value Params = std::move(Message["params"]);
   std::optional<StringRef> Method = Message.getString("method");
-  // The server asks nothing, and a response is never answered.
+  // A response is never answered.
   if (!Method && (Message.get("result") || Message.get("error")))
     return true;
 

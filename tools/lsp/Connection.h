@@ -8,7 +8,8 @@
 namespace cuda_warp::lsp {
 
 /// Reads standard input and writes standard output. LLVM's own loop is not used
-/// because it blocks, and because it quits at the first malformed message.
+/// because it blocks, quits at the first malformed message, and knows only one
+/// spelling of a header's name.
 class Connection {
 public:
   Connection();
@@ -16,6 +17,11 @@ public:
   llvm::lsp::MessageHandler &handlers() { return Handlers; }
   void notify(llvm::StringRef Method, llvm::json::Value Params) {
     Transport.notify(Method, std::move(Params));
+  }
+
+  /// The editor's response is not waited for.
+  void ask(llvm::StringRef Method, llvm::json::Value Params) {
+    Transport.call(Method, std::move(Params), ++LastId);
   }
 
   /// Reads and handles one message. False once the editor has left.
@@ -29,10 +35,10 @@ private:
   void refuse(llvm::json::Value Id, llvm::lsp::ErrorCode Code,
               const llvm::Twine &Why);
 
-  llvm::lsp::JSONTransportInputOverFile Input{stdin};
   llvm::lsp::JSONTransport Transport{stdin, llvm::outs()};
   llvm::lsp::MessageHandler Handlers{Transport};
   enum { Starting, Serving, ShutDown } Phase = Starting;
+  int64_t LastId = 0;
 };
 
 } // namespace cuda_warp::lsp

@@ -93,6 +93,22 @@ Object Presenter::workspaceEdit(ArrayRef<TextEdit> Fix) {
   return Object{{"changes", std::move(Changes)}};
 }
 
+Object Presenter::codeAction(const Warning &Found, const Remark &Said) {
+  bool IsCertain = &Said == &Found.Main;
+  Object Action{{"title", describeFix(Said.Fix, IsCertain)}};
+  if (Client.Fixes == FixForm::Command) {
+    Action["command"] = ApplyFixCommand;
+    Action["arguments"] = Array{workspaceEdit(Said.Fix)};
+    return Action;
+  }
+  Action["kind"] = "quickfix";
+  Action["diagnostics"] = Array{diagnostic(Found)};
+  Action["edit"] = workspaceEdit(Said.Fix);
+  if (Client.PreferredFixes)
+    Action["isPreferred"] = IsCertain;
+  return Action;
+}
+
 json::Value Presenter::codeActions(const std::string &File, Range Selected) {
   Array Actions;
   for (const Warning &Found : Files.warnings()) {
@@ -102,16 +118,9 @@ json::Value Presenter::codeActions(const std::string &File, Range Selected) {
         rangeOf(Found.Main).start.line > Selected.end.line)
       continue;
     for (const Remark &Said :
-         concat<const Remark>(ArrayRef(Found.Main), Found.Notes)) {
-      if (Said.Fix.empty() || !Files.fits(Said.Fix))
-        continue;
-      bool IsCertain = &Said == &Found.Main;
-      Actions.push_back(Object{{"title", describeFix(Said.Fix, IsCertain)},
-                               {"kind", "quickfix"},
-                               {"isPreferred", IsCertain},
-                               {"diagnostics", Array{diagnostic(Found)}},
-                               {"edit", workspaceEdit(Said.Fix)}});
-    }
+         concat<const Remark>(ArrayRef(Found.Main), Found.Notes))
+      if (!Said.Fix.empty() && Files.fits(Said.Fix))
+        Actions.push_back(codeAction(Found, Said));
   }
   return Actions;
 }

@@ -3,15 +3,10 @@
 #ifndef CUDA_WARP_TOOLS_LSP_PRESENTER_H
 #define CUDA_WARP_TOOLS_LSP_PRESENTER_H
 
+#include "tools/lsp/Capabilities.h"
 #include "tools/lsp/Workspace.h"
 
 namespace cuda_warp::lsp {
-
-struct ClientFeatures {
-  bool Markdown = false;
-  /// Whether an edit can name the version that it is for.
-  bool VersionedEdits = false;
-};
 
 /// Reads each file's text once, so it must not outlive a change.
 class Presenter {
@@ -29,6 +24,7 @@ public:
 private:
   const LineIndex &linesOf(const std::string &File);
   llvm::lsp::Range rangeOf(const Remark &Said);
+  llvm::json::Object codeAction(const Warning &Found, const Remark &Said);
   llvm::json::Object workspaceEdit(llvm::ArrayRef<TextEdit> Fix);
 
   const Workspace &Files;

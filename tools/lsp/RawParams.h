@@ -37,6 +37,38 @@ inline bool fromJSON(const llvm::json::Value &Json, RawParams &Into,
   return true;
 }
 
+/// Empty for a document that is no file, such as "untitled:1" or "git:/k.cu".
+template <typename Params> struct IfFile : std::optional<Params> {};
+
+template <typename Params>
+bool fromJSON(const llvm::json::Value &Json, IfFile<Params> &Into,
+              llvm::json::Path At) {
+  RawParams Raw{Json};
+  if (Raw.at("textDocument.uri").getAsString() &&
+      !Raw.fileAt("textDocument.uri"))
+    return true;
+  return fromJSON(Json, Into.emplace(), At);
+}
+
+/// Leaves out the diagnostics of the request. They may be another server's, and
+/// LLVM's type rejects some that are valid.
+struct FixParams {
+  llvm::lsp::TextDocumentIdentifier Document;
+  llvm::lsp::Range Selected;
+  bool WantsQuickFixes = true;
+};
+
+inline bool fromJSON(const llvm::json::Value &Json, FixParams &Into,
+                     llvm::json::Path At) {
+  // The empty kind stands above all others.
+  llvm::json::Array Kinds = RawParams{Json}.listAt("context.only");
+  Into.WantsQuickFixes = Kinds.empty() || llvm::is_contained(Kinds, "") ||
+                         llvm::is_contained(Kinds, "quickfix");
+  llvm::json::ObjectMapper Fields(Json, At);
+  return Fields && Fields.map("textDocument", Into.Document) &&
+         Fields.map("range", Into.Selected);
+}
+
 } // namespace cuda_warp::lsp
 
 #endif

@@ -32,6 +32,7 @@ public:
                     &Server::didChangeWatchedFiles);
     On.method("textDocument/hover", this, &Server::hover);
     On.method("textDocument/codeAction", this, &Server::codeAction);
+    On.method("workspace/executeCommand", this, &Server::executeCommand);
   }
 
   int run() {
@@ -56,44 +57,37 @@ private:
   };
 
   void initialize(const RawParams &Params, Callback<json::Value> Reply) {
-    Client.Markdown = is_contained(
-        Params.listAt("capabilities.textDocument.hover.contentFormat"),
-        "markdown");
-    Client.VersionedEdits =
-        Params.at("capabilities.workspace.workspaceEdit.documentChanges") ==
-        true;
+    Client = featuresOf(Params);
     Array Folders = Params.listAt("workspaceFolders");
     Folders.push_back(Object{{"uri", Params.at("rootUri")}});
     for (const json::Value &Folder : Folders)
       if (std::optional<std::string> Path = RawParams{Folder}.fileAt("uri"))
         Files.addFolder(*Path);
 
-    Object Sync{{"openClose", true},
-                {"change", static_cast<int>(TextDocumentSyncKind::Full)},
-                {"save", true}};
     Reply(Object{{"serverInfo", Object{{"name", "cuda-warp-lint"},
                                        {"version", CUDA_WARP_VERSION}}},
-                 {"capabilities",
-                  Object{{"textDocumentSync", std::move(Sync)},
-                         {"hoverProvider", true},
-                         {"codeActionProvider",
-                          Object{{"codeActionKinds", Array{"quickfix"}}}}}}});
+                 {"capabilities", capabilitiesFor(Client)}});
   }
 
-  void didOpen(const DidOpenTextDocumentParams &Params) {
-    const TextDocumentItem &Item = Params.textDocument;
+  void didOpen(const IfFile<DidOpenTextDocumentParams> &Params) {
+    if (!Params)
+      return;
+    const TextDocumentItem &Item = Params->textDocument;
     std::string File = canonicalPath(Item.uri.file());
     Files.open(File, {Item.uri, Item.text, Item.version});
     Diagnostics.owe(File);
   }
 
-  void didChange(const DidChangeTextDocumentParams &Params) {
-    std::string File = canonicalPath(Params.textDocument.uri.file());
+  void didChange(const IfFile<DidChangeTextDocumentParams> &Params) {
+    if (!Params)
+      return;
+    std::string File = canonicalPath(Params->textDocument.uri.file());
     const Document *Doc = Files.find(File);
     if (!Doc)
       return;
     std::string Text = Doc->Text;
-    for (const TextDocumentContentChangeEvent &Change : Params.contentChanges) {
+    for (const TextDocumentContentChangeEvent &Change :
+         Params->contentChanges) {
       size_t Begin = 0, End = Text.size();
       if (Change.range) {
         LineIndex Lines(Text, LineIndex::Origin::Editor);
@@ -102,7 +96,7 @@ private:
       }
       Text.replace(Begin, End - Begin, Change.text);
     }
-    Files.edit(File, std::move(Text), Params.textDocument.version);
+    Files.edit(File, std::move(Text), Params->textDocument.version);
     Diagnostics.owe(File);
     for (Question &Asked : Waiting)
       if (Asked.File == File)
@@ -116,8 +110,9 @@ private:
     }
   }
 
-  void didClose(const DidCloseTextDocumentParams &Params) {
-    Files.close(canonicalPath(Params.textDocument.uri.file()));
+  void didClose(const RawParams &Params) {
+    if (std::optional<std::string> File = Params.fileAt("textDocument.uri"))
+      Files.close(*File);
   }
 
   void didChangeWatchedFiles(const RawParams &Params) {
@@ -128,24 +123,37 @@ private:
           Files.changedOnDisk(*File);
   }
 
-  void hover(const TextDocumentPositionParams &Params,
+  void hover(const IfFile<TextDocumentPositionParams> &Params,
              Callback<json::Value> Reply) {
-    std::string File = canonicalPath(Params.textDocument.uri.file());
+    if (!Params)
+      return Reply(nullptr);
+    std::string File = canonicalPath(Params->textDocument.uri.file());
     Waiting.push_back(
         {File,
-         [=](Presenter &View) { return View.hover(File, Params.position); },
+         [=](Presenter &View) { return View.hover(File, Params->position); },
          std::move(Reply)});
   }
 
-  void codeAction(const CodeActionParams &Params, Callback<json::Value> Reply) {
-    const std::vector<std::string> &Kinds = Params.context.only;
-    if (!Kinds.empty() && !is_contained(Kinds, "quickfix"))
+  void codeAction(const IfFile<FixParams> &Params,
+                  Callback<json::Value> Reply) {
+    if (!Params || !Params->WantsQuickFixes || Client.Fixes == FixForm::None)
       return Reply(Array());
-    std::string File = canonicalPath(Params.textDocument.uri.file());
-    Waiting.push_back(
-        {File,
-         [=](Presenter &View) { return View.codeActions(File, Params.range); },
-         std::move(Reply)});
+    std::string File = canonicalPath(Params->Document.uri.file());
+    Waiting.push_back({File,
+                       [=](Presenter &View) {
+                         return View.codeActions(File, Params->Selected);
+                       },
+                       std::move(Reply)});
+  }
+
+  void executeCommand(const RawParams &Params, Callback<json::Value> Reply) {
+    Array Edits = Params.listAt("arguments");
+    if (Client.Fixes != FixForm::Command ||
+        Params.at("command") != ApplyFixCommand || Edits.size() != 1)
+      return Reply(make_error<LSPError>("no code action gave this command",
+                                        ErrorCode::InvalidParams));
+    Editor.ask("workspace/applyEdit", Object{{"edit", std::move(Edits[0])}});
+    Reply(nullptr);
   }
 
   void answerWaiting() {
