@@ -1,7 +1,10 @@
 #include "analysis/Analyze.h"
 #include "analysis/Findings.h"
+#include "analysis/KernelGaps.h"
+#include "analysis/kernel/AssumedBlock.h"
 #include "analysis/kernel/Coverage.h"
 #include "analysis/launch/DeclaredShapes.h"
+#include "analysis/launch/ErrorGaps.h"
 #include "analysis/launch/LaunchTable.h"
 #include "analysis/models/CudaModels.h"
 #include "analysis/pipeline/OrderCheck.h"
@@ -17,32 +20,31 @@ class UnitAnalysis {
 public:
   UnitAnalysis(ASTContext &Context, const AnalysisOptions &Options,
                const ParseFacts &Facts)
-      : Known(Options), U{Context, Options, Facts, Known}, Findings(U),
+      : Known(Context, Options), U{Context, Options, Facts, Known}, Findings(U),
         Points(U), Order(U, Points) {}
 
   Report run() {
     LaunchTable Table = buildLaunchTable(U, Result);
-    for (const auto &[Kernel, Launches] : Table) {
+    for (const auto &[Entry, Record] : llvm::zip(Table, Result.Kernels)) {
+      const auto &[Kernel, Launches] = Entry;
+      Current = &Record;
       if (Launches.empty())
-        listSites({Kernel});
+        analyzeWithoutBlock({Kernel});
       for (const Launch &L : Launches)
-        analyze(L);
+        if (L.IsOnlyDeclared && L.Source.Given.isUnknown())
+          analyzeWithoutBlock(L);
+        else
+          analyze(L);
     }
+    addErrorGaps(U, Result);
     Result.Findings = Findings.finish();
     Result.CanIncludeHelpers = U.Facts.CanIncludeHelpers;
     return std::move(Result);
   }
 
 private:
-  /// One warning for a kernel, however many instantiations it has.
   void addGap(const Launch &L, Gap Unseen) {
-    const FunctionDecl *Kernel = L.Kernel->Decl;
-    Unseen.Kernel = Kernel->getNameAsString();
-    Unseen.Loc = isUserCode(Kernel)            ? Kernel->getLocation()
-                 : L.Source.UserCall.isValid() ? L.Source.UserCall
-                                               : L.Source.Loc;
-    if (GapPlaces.insert(Unseen.Loc).second)
-      Result.Gaps.push_back(std::move(Unseen));
+    Gaps.add(*Current, L, std::move(Unseen));
   }
 
   /// Whether \p Known already says why the run of \p Played hangs.
@@ -59,6 +61,12 @@ private:
     std::optional<OrderResult> Played = Order.check(L, Walk);
     if (!Played)
       return llvm::DenseMap<const CallPath *, bool>();
+    if (Played->Record.Status == OrderStatus::Faulty &&
+        endsInAnotherBlock(L, Walk)) {
+      Played = OrderResult{Played->Record};
+      Played->Record.Status = OrderStatus::Undecided;
+      Played->Record.Reason = OrderDoubt::ShapeUnknown;
+    }
     Played->Record.MangledName =
         ASTNameGenerator(U.Context).getName(L.Kernel->Decl);
     Result.Orders.push_back(Played->Record);
@@ -80,14 +88,55 @@ private:
     if (!L.Kernel->mustRun() || !U.Context.getLangOpts().CUDAIsDevice)
       return;
     Run Probe(U, L, {.Shape = {threadLimitOf(L.Kernel->Decl), 1, 1}});
+    size_t Earlier = Result.Sites.size();
     addCoverage(Result, L, Probe, {}, checkOrder(L, Probe, {}));
-    if (L.Source.Loc.isValid() && !Probe.M.Gaps.empty())
+    if (!Probe.M.Gaps.empty())
       addGap(L, Probe.M.Gaps.front());
+    else if (llvm::any_of(llvm::drop_begin(Result.Sites, Earlier),
+                          [](const Site &Listed) {
+                            return Listed.Status == SiteStatus::Undecided;
+                          }))
+      addGap(L, {L.Source.Loc.isValid() ? GapKind::ShapeUnknown
+                                        : GapKind::NoLaunch});
+  }
+
+  void analyzeWithoutBlock(Launch L) {
+    L.Source = {};
+    if (!L.Kernel->mustRun())
+      return;
+    if (!U.Context.getLangOpts().CUDAIsDevice)
+      return addGap(L, {GapKind::HostPass});
+    AssumedBlock Found = assumeBlock(U, L);
+    if (!Found.Assumed.Source.Given.isExact())
+      return listSites(L);
+    llvm::SaveAndRestore<const AssumedBlock *> Scope(Assumption, &Found);
+    Current->Assumed = Found.Assumed.Source;
+    analyze(Found.Assumed);
+    if (Found.Assumed.Source.Kind == ShapeSource::AnyBlock)
+      addGap(L, {GapKind::NoLaunch});
+  }
+
+  /// A block that was only assumed must not be why a kernel hangs.
+  bool endsInAnotherBlock(const Launch &L, const Run &Walk) {
+    return Assumption &&
+           llvm::any_of(Assumption->Others, [&](BlockShape Shape) {
+             Launch Other = L;
+             Other.Source.Given = {Shape.X, Shape.Y, Shape.Z};
+             Run OtherWalk(U, Other, {.Shape = Shape});
+             if (!reachesAllOf(OtherWalk, Walk))
+               return false;
+             std::optional<OrderResult> Played = Order.check(Other, OtherWalk);
+             return Played && Played->Record.Status == OrderStatus::Checked;
+           });
   }
 
   /// With run-time extents, a fault has to show in every stand-in shape.
   void keepCommonFaults(const Launch &L, ArrayRef<BlockShape> OtherShapes,
                         SmallVector<const Violation *> &Violations) {
+    if (Assumption)
+      llvm::erase_if(Violations, [&](const Violation *B) {
+        return Assumption->Cured.contains(B->Site);
+      });
     // A table of block sizes often goes on below a warp, to no purpose.
     if (L.IsOneOfMany && L.Source.Given.isExact())
       llvm::erase_if(Violations, [](const Violation *B) {
@@ -129,10 +178,10 @@ private:
     Examination Exam(U, L, Shapes[0]);
     SmallVector<const Violation *> Violations(
         llvm::make_pointer_range(Exam.violations()));
-    if (ArrayRef<Gap> Gaps = Exam.real().M.Gaps; !Gaps.empty()) {
-      addGap(L, Gaps.front());
+    if (ArrayRef<Gap> Met = Exam.real().M.Gaps; !Met.empty()) {
+      addGap(L, Met.front());
       // The lost code may have been the very test that makes it right.
-      if (llvm::any_of(Gaps, [](const Gap &Unseen) {
+      if (llvm::any_of(Met, [](const Gap &Unseen) {
             return Unseen.isLostCode() || Unseen.Kind == GapKind::ReturnInAsm;
           }))
         Violations.clear();
@@ -155,7 +204,10 @@ private:
   FindingSet Findings;
   LaunchPoints Points;
   OrderCheck Order;
-  llvm::DenseSet<SourceLocation> GapPlaces;
+  KernelGaps Gaps{Result, U.Options.IsStrict};
+  /// Of the kernel at hand.
+  KernelRecord *Current = nullptr;
+  const AssumedBlock *Assumption = nullptr;
   /// One slip may stop each launch of a kernel at another wait.
   llvm::DenseSet<SourceLocation> HangingKernels;
 };

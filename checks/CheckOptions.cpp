@@ -1,6 +1,8 @@
 #include "checks/CheckOptions.h"
+#include "checks/Instantiations.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace clang;
 using llvm::createStringError;
@@ -101,6 +103,18 @@ AnalysisOptions readOptions(tidy::ClangTidyContext &Tidy) {
           parseShapes(configured(Tidy, ShapesKey)).moveInto(Options.Shapes))
     Reject(ShapesKey, std::move(Bad));
 
+  if (Error Bad = parseInstantiations(configured(Tidy, InstantiationsKey))
+                      .moveInto(Options.Instantiations))
+    Reject(InstantiationsKey, std::move(Bad));
+
+  if (StringRef Text = configured(Tidy, StrictKey); !Text.empty()) {
+    std::optional<bool> IsOn = llvm::yaml::parseBool(Text);
+    if (!IsOn)
+      Reject(StrictKey,
+             createStringError("'" + Text + "' is neither true nor false"));
+    Options.IsStrict = IsOn.value_or(false);
+  }
+
   for (auto [Key, Rule] : WrapperKeys) {
     std::vector<std::string> Names;
     if (Error Bad = parseNames(configured(Tidy, Key)).moveInto(Names))
@@ -120,11 +134,17 @@ AnalysisOptions readOptions(tidy::ClangTidyContext &Tidy) {
   return Options;
 }
 
+std::vector<StringRef> allOptionKeys() {
+  std::vector<StringRef> Keys{ShapesKey, InstantiationsKey, BudgetKey,
+                              StrictKey};
+  llvm::append_range(Keys, llvm::make_first_range(WrapperKeys));
+  return Keys;
+}
+
 void storeOptions(const tidy::ClangTidyContext &Tidy,
                   tidy::ClangTidyOptions::OptionMap &Stored) {
-  Stored[ShapesKey] = configured(Tidy, ShapesKey);
-  for (const auto &Wrapper : WrapperKeys)
-    Stored[Wrapper.first] = configured(Tidy, Wrapper.first);
+  for (StringRef Key : allOptionKeys())
+    Stored[Key] = configured(Tidy, Key);
   StringRef Budget = configured(Tidy, BudgetKey);
   Stored[BudgetKey] =
       StringRef(Budget.empty() ? llvm::utostr(AnalysisOptions().StepBudget)

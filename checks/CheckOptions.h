@@ -9,6 +9,9 @@
 
 namespace cuda_warp {
 
+constexpr llvm::StringLiteral StrictKey = "cuda-warp-unanalyzed.Strict";
+std::vector<llvm::StringRef> allOptionKeys();
+
 /// Parses "name=32x4; other=8x4x2".
 llvm::Expected<std::vector<DeclaredShape>> parseShapes(llvm::StringRef Text);
 /// Parses "name; ns::other".

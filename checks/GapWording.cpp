@@ -23,13 +23,22 @@ static Explanation unfollowed(StringRef Construct, const Gap &Unseen) {
                 "wrapper with its contract"};
 }
 
+static bool isAboutTorch(StringRef Error) {
+  return Error.ends_with("file not found") &&
+         llvm::is_contained({"'torch", "'ATen", "'c10"},
+                            Error.split('/').first);
+}
+
 static Explanation reasonAndRemedy(const Gap &Unseen) {
   constexpr llvm::StringLiteral FixTheError =
       "fix this error, or give clang the include paths and macros that nvcc "
       "gets";
   switch (Unseen.Kind) {
   case GapKind::CompileError:
-    return {"a compile error hides its code: " + Unseen.Detail, FixTheError};
+    return {"a compile error hides its code: " + Unseen.Detail,
+            isAboutTorch(Unseen.Detail) ? "give cuda-warp-lint the project's "
+                                          "setup.py with -p, or pass --torch"
+                                        : FixTheError};
   case GapKind::InvalidDeclaration:
     return {
         "a compile error hides its code: a declaration that it uses is invalid",
@@ -51,7 +60,20 @@ static Explanation reasonAndRemedy(const Gap &Unseen) {
         "pass an architecture that has it, such as --cuda-gpu-arch=sm_100a"};
   case GapKind::NotInstantiated:
     return {"this unit never instantiates it",
-            "instantiate it explicitly, with arguments that you build it with"};
+            "list it in the Instantiations option, with arguments that you "
+            "build it with, or lint a unit that instantiates it"};
+  case GapKind::BadInstantiation:
+    return {"its entry in the Instantiations option does not fit: " +
+                Unseen.Detail,
+            "correct the entry"};
+  case GapKind::NoLaunch:
+    return {"no launch is in sight, and it does not tell its block itself",
+            "lint the unit that launches it too, or give its block in the "
+            "Instantiations option"};
+  case GapKind::ShapeUnknown:
+    return {"the block of its launch is a run-time value",
+            "give the blocks that it is launched with in the Instantiations "
+            "option"};
   case GapKind::StepBudget:
     return {spent("step").first,
             "raise the option cuda-warp-linear.StepBudget, or name the "
@@ -98,6 +120,31 @@ Message describe(const Gap &Unseen) {
   return {Subject + " was not analysed: " + Reason,
           {{Unseen.CauseLoc.isValid() ? Unseen.CauseLoc : Unseen.Loc,
             Remedy.str()}}};
+}
+
+std::string describeObstacle(const Gap &Unseen) {
+  auto [Reason, Remedy] = reasonAndRemedy(Unseen);
+  return Reason + "; " + Remedy.str();
+}
+
+std::string describeAssumption(const ShapeSource &Source) {
+  auto [X, Y, Z] = Source.Given;
+  std::string Start =
+      "no launch is in sight; assuming blocks of " + BlockShape{X, Y, Z}.str();
+  switch (Source.Kind) {
+  case ShapeSource::Assertion:
+    return Start + ", which the kernel asserts";
+  case ShapeSource::Primitive:
+    return Start + ", which its CUB primitive is declared for";
+  case ShapeSource::LaunchBounds:
+    return Start + ", which its launch bounds suggest";
+  case ShapeSource::BarrierCounts:
+    return Start + ", for which its barriers' counts add up";
+  case ShapeSource::AnyBlock:
+    return Start + ", as an example";
+  default:
+    return "";
+  }
 }
 
 std::string describeUndefinedKernel(StringRef Name) {

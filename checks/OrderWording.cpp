@@ -160,9 +160,11 @@ Message describeHang(const Finding &Found) {
            formatv("{0} {1}", subject(Other.Waiters, Hang, "wait"),
                    objectOf(Other))});
 
-  std::string Launch = formatv(
-      "{0} with blocks of {1}",
-      Found.Source.isDeclared() ? "declared" : "launched", Found.Shape.str());
+  std::string Launch = formatv("{0} with blocks of {1}",
+                               Found.Source.isAssumed()    ? "run"
+                               : Found.Source.isDeclared() ? "declared"
+                                                           : "launched",
+                               Found.Shape.str());
   if (!Found.Witness->Numbers.empty())
     Launch += "; it hangs with " + describe(Found.Witness->Numbers);
   if (auto [X, Y, Z] = Found.Witness->Block; X || Y || Z)
@@ -170,6 +172,9 @@ Message describeHang(const Finding &Found) {
   if (!Hang.EndsFor.empty())
     Launch += ", and ends with " + describe(Hang.EndsFor);
   Text.Notes.push_back({Found.Source.Loc, Launch});
+  if (std::string Assumption = describeAssumption(Found.Source);
+      !Assumption.empty())
+    Text.Notes.push_back({Found.Source.Loc, Assumption});
   return Text;
 }
 

@@ -21,7 +21,7 @@ static constexpr CheckInfo Checks[] = {
     {CheckKind::Deadlock, "cuda-warp-deadlock",
      "Threads wait at a barrier that can never complete."},
     {CheckKind::Unanalyzed, "cuda-warp-unanalyzed",
-     "A launched kernel could not be analysed."},
+     "A kernel or a launch could not be analysed."},
 };
 
 llvm::ArrayRef<CheckInfo> allChecks() { return Checks; }

@@ -230,7 +230,16 @@ static void notePath(const Finding &Found, std::vector<NamedLocation> &Notes) {
 static void noteShape(const Finding &Found, std::vector<NamedLocation> &Notes) {
   const ShapeSource &Source = Found.Source;
   std::string Block = blockOf(Found);
-  if (Source.Kind == ShapeSource::Annotation)
+  if (std::string Assumption = describeAssumption(Source); !Assumption.empty())
+    Notes.push_back(
+        {Source.Loc,
+         Assumption + (Source.isAssumed()
+                           ? "; no other block that it allows cures this"
+                           : "")});
+  else if (Source.Kind == ShapeSource::Configured)
+    Notes.push_back(
+        {Source.Loc, "the Instantiations option gives this kernel " + Block});
+  else if (Source.Kind == ShapeSource::Annotation)
     Notes.push_back({Source.Loc, "declared with " + Block + " here"});
   else if (Source.Kind == ShapeSource::Option)
     Notes.push_back(

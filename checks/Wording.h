@@ -17,6 +17,10 @@ struct Message {
 
 Message describe(const Finding &Found, const clang::ASTContext &Context);
 Message describe(const Gap &Unseen);
+/// The reason and the remedy alone.
+std::string describeObstacle(const Gap &Unseen);
+/// Empty unless the shape was taken from the kernel itself.
+std::string describeAssumption(const ShapeSource &Source);
 
 /// These two are gaps that only a driver sees.
 std::string describeUndefinedKernel(llvm::StringRef Name);

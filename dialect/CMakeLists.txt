@@ -6,4 +6,5 @@ file(CONFIGURE OUTPUT Prelude.inc CONTENT "R\"prelude(@prelude@)prelude\"" @ONLY
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(cuda_warp_dialect STATIC ${sources})
 cuda_warp_use_llvm(cuda_warp_dialect)
+target_link_libraries(cuda_warp_dialect PUBLIC cuda_warp_analysis)
 target_include_directories(cuda_warp_dialect PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

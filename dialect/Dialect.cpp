@@ -1,4 +1,5 @@
 #include "dialect/Parts.h"
+#include "clang/Basic/TargetInfo.h"
 
 using namespace clang;
 
@@ -24,7 +25,17 @@ static void insertPrelude(Preprocessor &PP) {
   PP.setPredefines(std::move(Predefines));
 }
 
-void installDialect(CompilerInstance &Compiler, Repairs *Learned) {
+/// Nvcc has __float128 in device code, and clang has no flag for that.
+static void allowFloat128(TargetInfo &Target) {
+  struct Opened : TargetInfo {
+    using TargetInfo::HasFloat128;
+  };
+  Target.*&Opened::HasFloat128 = true;
+}
+
+void installDialect(CompilerInstance &Compiler, Repairs *Learned,
+                    std::vector<std::string> Instantiations) {
+  allowFloat128(Compiler.getTarget());
   // See SharedMemory.cpp.
   Compiler.getLangOpts().GPUAllowDeviceInit = true;
   // Only this mode lets a cast such as (uint32_t)pointer through.
@@ -35,8 +46,8 @@ void installDialect(CompilerInstance &Compiler, Repairs *Learned) {
   Preprocessor &PP = Compiler.getPreprocessor();
   insertPrelude(PP);
   adjustMacros(PP);
-  supplyMissingTokens(PP, Learned);
-  filterErrors(PP, Learned);
+  supplyMissingTokens(Compiler, Learned, std::move(Instantiations));
+  filterErrors(Compiler, Learned);
 }
 
 } // namespace cuda_warp

@@ -7,6 +7,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include <set>
 #include <string>
+#include <vector>
 
 namespace cuda_warp {
 
@@ -18,7 +19,15 @@ struct DialectRepair {
   /// The spelling of the rejected token.
   std::string File;
   unsigned Offset = 0;
-  enum Action { AddTypename, AddTemplate, AllowPointerNarrowing };
+  enum Action {
+    AddTypename,
+    AddTemplate,
+    AllowPointerNarrowing,
+    /// For an operator that is ambiguous with a built-in one.
+    PreferDeclaredOperator,
+    /// For the name of a function whose execution space nvcc would widen.
+    MakeHostDevice,
+  };
   Action Needed = AddTypename;
 
   auto operator<=>(const DialectRepair &) const = default;
@@ -34,12 +43,16 @@ struct Repairs {
 };
 
 /// One repair can let clang see the need for the next.
-constexpr unsigned MaxParses = 4;
+constexpr unsigned MaxParses = 6;
 
 /// Call it once the preprocessor exists and before it starts, after the checks
 /// have registered their callbacks. \p Learned must outlive the parse.
+///
+/// Each of \p Instantiations, such as "k<128>", is instantiated at the end of a
+/// unit that has a kernel template of that name.
 void installDialect(clang::CompilerInstance &Compiler,
-                    Repairs *Learned = nullptr);
+                    Repairs *Learned = nullptr,
+                    std::vector<std::string> Instantiations = {});
 
 /// Declarations that nvcc has built in, as the text of a header.
 llvm::StringRef preludeText();

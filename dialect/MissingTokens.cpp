@@ -1,29 +1,65 @@
 // Tokens are added between the preprocessor and the parser. That leaves every
 // source position as it is, and works inside macros.
 
+#include "analysis/source/DialectMarks.h"
 #include "dialect/Parts.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaCUDA.h"
 
 using namespace clang;
 
 namespace cuda_warp {
+
+std::vector<Token> tokensOf(StringRef Text, SourceLocation Loc,
+                            Preprocessor &PP) {
+  std::string Terminated = Text.str();
+  const char *Begin = Terminated.c_str();
+  Lexer Raw(SourceLocation(), PP.getLangOpts(), Begin, Begin,
+            Begin + Terminated.size());
+  std::vector<Token> Tokens;
+  Token Next;
+  for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof);
+       Raw.LexFromRawLexer(Next)) {
+    PP.CreateString(
+        {Raw.getBufferLocation() - Next.getLength(), Next.getLength()}, Next,
+        Loc, Loc);
+    if (Next.is(tok::raw_identifier))
+      PP.LookUpIdentifierInfo(Next);
+    Tokens.push_back(Next);
+  }
+  return Tokens;
+}
+
 namespace {
 
 class TokenSupplier {
 public:
-  TokenSupplier(Preprocessor &PP, const Repairs *Learned) : PP(PP) {
+  TokenSupplier(CompilerInstance &Compiler, const Repairs *Learned,
+                std::vector<std::string> Instantiations)
+      : Compiler(Compiler), PP(Compiler.getPreprocessor()),
+        Instantiations(std::move(Instantiations)) {
     if (Learned)
       for (const DialectRepair &Missing : Learned->Known)
-        if (Missing.Needed != DialectRepair::AllowPointerNarrowing)
-          KeywordsByOffset[Missing.Offset].push_back(Missing);
+        RepairsByOffset[Missing.Offset].push_back(Missing);
   }
 
   void operator()(const Token &Seen) {
     // The watcher is handed the very token that the parser is about to get.
     auto &Next = const_cast<Token &>(Seen);
+    followDeclarator(Next);
+    if (AsmDepth == 1 && Next.is(tok::string_literal) &&
+        PP.getSpelling(Next) == "\"C\"")
+      replace(Next, tokensOf(("\"" + PastedTextConstraint + "\"").str(),
+                             Next.getLocation(), PP)[0]);
     if (lacksAsmComma(Next))
-      insertBefore(Next, tok::comma, ",");
-    else if (std::optional<tok::TokenKind> Keyword = keywordBefore(Next))
-      insertBefore(Next, *Keyword, tok::getKeywordSpelling(*Keyword));
+      insertBefore(Next, ",");
+    else if (std::optional<DialectRepair::Action> Needed = repairAt(Next))
+      apply(*Needed, Next);
+    else if (!Instantiations.empty() && endsUnit(Next))
+      insertBefore(
+          Next,
+          instantiatingTokens(Compiler, std::exchange(Instantiations, {})),
+          /*ExpandsMacros=*/true);
   }
 
 private:
@@ -41,49 +77,94 @@ private:
     return FollowsOperand && Next.is(tok::string_literal);
   }
 
-  std::optional<tok::TokenKind> keywordBefore(const Token &Next) const {
-    if (KeywordsByOffset.empty() || Next.isAnnotation())
+  bool endsUnit(const Token &Next) const {
+    return Next.is(tok::eof) && !PP.getCurrentFileLexer();
+  }
+
+  std::optional<DialectRepair::Action> repairAt(const Token &Next) const {
+    if (RepairsByOffset.empty() || Next.isAnnotation())
       return std::nullopt;
     const SourceManager &Sources = PP.getSourceManager();
     SourceLocation Spelled = Sources.getSpellingLoc(Next.getLocation());
-    auto Found = KeywordsByOffset.find(Sources.getFileOffset(Spelled));
-    if (Found != KeywordsByOffset.end())
+    auto Found = RepairsByOffset.find(Sources.getFileOffset(Spelled));
+    if (Found != RepairsByOffset.end())
       for (const DialectRepair &Missing : Found->second)
         if (Missing.File == Sources.getFilename(Spelled))
-          return Missing.Needed == DialectRepair::AddTypename
-                     ? tok::kw_typename
-                     : tok::kw_template;
+          return Missing.Needed;
     return std::nullopt;
   }
 
-  void insertBefore(Token &Next, tok::TokenKind Kind, StringRef Text) {
-    Token Added;
-    Added.startToken();
-    PP.CreateString(Text, Added, Next.getLocation(), Next.getLocation());
-    Added.setKind(Kind);
-    if (tok::getKeywordSpelling(Kind))
-      Added.setIdentifierInfo(PP.getIdentifierInfo(Text));
-    auto Delayed = std::make_unique<Token[]>(1);
-    Delayed[0] = Next;
-    // A tentative parse has already stored the token, to replay it.
-    if (PP.isBacktrackEnabled() && PP.IsPreviousCachedToken(Next))
-      PP.ReplacePreviousCachedToken(Added);
-    Next = Added;
-    PP.EnterTokenStream(std::move(Delayed), 1, /*DisableMacroExpansion=*/true,
-                        /*IsReinject=*/true);
+  void apply(DialectRepair::Action Needed, Token &Next) {
+    switch (Needed) {
+    case DialectRepair::AddTypename:
+      return insertBefore(Next, "typename");
+    case DialectRepair::AddTemplate:
+      return insertBefore(Next, "template");
+    case DialectRepair::PreferDeclaredOperator:
+      // See the end of prelude.cuh.
+      return insertBefore(Next, PP.getSpelling(Next) + " __cuda_warp_between");
+    case DialectRepair::MakeHostDevice:
+      if (Declarator == Outside && Compiler.hasSema()) {
+        Compiler.getSema().CUDA().PushForceHostDevice();
+        Declarator = Inside;
+      }
+      return;
+    case DialectRepair::AllowPointerNarrowing:
+      return;
+    }
   }
 
+  /// A function has been declared once the parser asks for the token after its
+  /// ';' or its '{'.
+  void followDeclarator(const Token &Next) {
+    if (Declarator == AtEnd) {
+      Compiler.getSema().CUDA().PopForceHostDevice();
+      Declarator = Outside;
+    } else if (Declarator == Inside && Next.isOneOf(tok::semi, tok::l_brace)) {
+      Declarator = AtEnd;
+    }
+  }
+
+  void replace(Token &Next, const Token &New) {
+    // A tentative parse has already stored the token, to replay it.
+    if (PP.isBacktrackEnabled() && PP.IsPreviousCachedToken(Next))
+      PP.ReplacePreviousCachedToken(New);
+    Next = New;
+  }
+
+  void insertBefore(Token &Next, StringRef Text) {
+    insertBefore(Next, tokensOf(Text, Next.getLocation(), PP),
+                 /*ExpandsMacros=*/false);
+  }
+
+  void insertBefore(Token &Next, std::vector<Token> Added, bool ExpandsMacros) {
+    if (Added.empty())
+      return;
+    Added.push_back(Next);
+    auto Delayed = std::make_unique<Token[]>(Added.size() - 1);
+    llvm::copy(llvm::drop_begin(Added), Delayed.get());
+    replace(Next, Added[0]);
+    PP.EnterTokenStream(std::move(Delayed), Added.size() - 1, !ExpandsMacros,
+                        /*IsReinject=*/!ExpandsMacros);
+  }
+
+  CompilerInstance &Compiler;
   Preprocessor &PP;
-  llvm::DenseMap<unsigned, std::vector<DialectRepair>> KeywordsByOffset;
+  std::vector<std::string> Instantiations;
+  llvm::DenseMap<unsigned, std::vector<DialectRepair>> RepairsByOffset;
   /// How many parentheses are open, while in an asm statement.
   std::optional<int> AsmDepth;
   bool OperandJustEnded = false;
+  /// Of a function that is being made __host__ __device__.
+  enum { Outside, Inside, AtEnd } Declarator = Outside;
 };
 
 } // namespace
 
-void supplyMissingTokens(Preprocessor &PP, const Repairs *Learned) {
-  PP.setTokenWatcher(TokenSupplier(PP, Learned));
+void supplyMissingTokens(CompilerInstance &Compiler, const Repairs *Learned,
+                         std::vector<std::string> Instantiations) {
+  Compiler.getPreprocessor().setTokenWatcher(
+      TokenSupplier(Compiler, Learned, std::move(Instantiations)));
 }
 
 } // namespace cuda_warp

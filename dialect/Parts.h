@@ -14,10 +14,23 @@ llvm::StringRef sharedMemoryMacros();
 void adjustMacros(clang::Preprocessor &PP);
 
 /// Supplies the tokens that nvcc lets code leave out.
-void supplyMissingTokens(clang::Preprocessor &PP, const Repairs *Learned);
+void supplyMissingTokens(clang::CompilerInstance &Compiler,
+                         const Repairs *Learned,
+                         std::vector<std::string> Instantiations);
+
+/// The tokens of \p Text, as if a macro at \p Loc had expanded to them.
+std::vector<clang::Token> tokensOf(llvm::StringRef Text,
+                                   clang::SourceLocation Loc,
+                                   clang::Preprocessor &PP);
+
+/// Declarations that take the addresses of those \p Instantiations whose
+/// templates have been parsed.
+std::vector<clang::Token>
+instantiatingTokens(clang::CompilerInstance &Compiler,
+                    llvm::ArrayRef<std::string> Instantiations);
 
 /// Hides the errors that leave the AST whole, and notes the repairable ones.
-void filterErrors(clang::Preprocessor &PP, Repairs *Learned);
+void filterErrors(clang::CompilerInstance &Compiler, Repairs *Learned);
 
 } // namespace cuda_warp
 

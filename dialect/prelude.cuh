@@ -19,11 +19,38 @@
 // Without this, cooperative groups have clusters under nvcc only.
 #define _CG_CLUSTER_INTRINSICS_AVAILABLE
 
-// Clang drops the attribute behind __block_size__((x, y, z)).
+// Clang drops the attribute behind __block_size__((x, y, z)), which may have
+// the extents of a cluster as a second tuple.
 #undef __block_size__
 #define CUDA_WARP_EXTENTS_(...) __VA_ARGS__
 #define __block_size__(shape, ...)                                             \
-  __attribute__((annotate("cuda_warp_block_shape", CUDA_WARP_EXTENTS_ shape)))
+  __attribute__((annotate("cuda_warp_block_shape", CUDA_WARP_EXTENTS_ shape),  \
+                 annotate("cuda_warp_block_size" __VA_OPT__(                   \
+                     , CUDA_WARP_EXTENTS_ __VA_ARGS__))))                      \
+  __VA_OPT__(__attribute__((cluster_dims __VA_ARGS__)))
+// A launch of such a kernel may give the grid alone.
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3 = dim3(), size_t,
+                                                void *);
+
+// With no extents, they are left to the launch.
+#undef __cluster_dims__
+#define __cluster_dims__(...)                                                  \
+  __VA_OPT__(__attribute__((cluster_dims(__VA_ARGS__))))
+
+// Clang does not tell the kinds of lambda apart, so each counts as extended.
+#if __cplusplus >= 201402L
+template <class T> constexpr bool __cuda_warp_is_lambda() {
+  for (const char *Rest = __PRETTY_FUNCTION__; *Rest; ++Rest)
+    if (!__builtin_strncmp(Rest, "= (lambda", 9))
+      return true;
+  return false;
+}
+#endif
+#define __nv_is_extended_device_lambda_closure_type(...)                       \
+  __cuda_warp_is_lambda<__VA_ARGS__>()
+#define __nv_is_extended_host_device_lambda_closure_type(...)                  \
+  __cuda_warp_is_lambda<__VA_ARGS__>()
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
 
 // Clang ignores the attribute behind it, and so sees a host variable.
 #undef __managed__
@@ -66,6 +93,21 @@ template <class T, class U> __device__ void __stcs(T *, U);
 template <class T, class U> __device__ void __stwb(T *, U);
 template <class = void>
 __device__ void *__nv_aligned_device_malloc(size_t, size_t);
+
+template <class T, bool = sizeof(T) == 16 && alignof(T) >= 16>
+struct __cuda_warp_wide {};
+template <class T> struct __cuda_warp_wide<T, true> {
+  typedef T type;
+};
+#define CUDA_WARP_WIDE_ATOMICS_(scope)                                         \
+  template <class T>                                                           \
+  __device__ typename __cuda_warp_wide<T>::type atomicCAS##scope(T *, T, T);   \
+  template <class T>                                                           \
+  __device__ typename __cuda_warp_wide<T>::type atomicExch##scope(T *, T);
+CUDA_WARP_WIDE_ATOMICS_()
+CUDA_WARP_WIDE_ATOMICS_(_block)
+CUDA_WARP_WIDE_ATOMICS_(_system)
+#undef CUDA_WARP_WIDE_ATOMICS_
 
 #define CUDA_WARP_PAIR_MATH_(mode)                                             \
   template <class = void> __device__ float2 __fadd2_##mode(float2, float2);    \
@@ -122,6 +164,55 @@ enum __cuda_warp_thread_scope {
   __NV_THREAD_SCOPE_DEVICE,
   __NV_THREAD_SCOPE_SYSTEM
 };
+#endif
+
+// Where a declared operator is ambiguous with a built-in one, nvcc takes the
+// declared one. There `a % b` is read as `a % __cuda_warp_between % b`.
+#if __cplusplus >= 201402L
+namespace __cuda_warp {
+struct Between {};
+template <class L> struct Left {
+  const L &value;
+};
+#define CUDA_WARP_OPERATOR_(op, name)                                          \
+  template <class L> constexpr Left<L> operator op(const L &a, Between) {      \
+    return {a};                                                                \
+  }                                                                            \
+  template <class L, class R>                                                  \
+  constexpr auto name(const L &a, const R &b, int) -> decltype((a op b)) {     \
+    return a op b;                                                             \
+  }                                                                            \
+  template <class L, class R>                                                  \
+  constexpr auto name(const L &a, const R &b, long)                            \
+      -> decltype(operator op(a, b)) {                                         \
+    return operator op(a, b);                                                  \
+  }                                                                            \
+  template <class L, class R>                                                  \
+  constexpr auto name(const L &a, const R &b, ...)                             \
+      -> decltype(a.operator op(b)) {                                          \
+    return a.operator op(b);                                                   \
+  }                                                                            \
+  template <class L, class R>                                                  \
+  constexpr auto operator op(Left<L> a, const R &b) {                          \
+    return __cuda_warp::name(a.value, b, 0);                                   \
+  }
+CUDA_WARP_OPERATOR_(+, add)
+CUDA_WARP_OPERATOR_(-, subtract)
+CUDA_WARP_OPERATOR_(*, multiply)
+CUDA_WARP_OPERATOR_(/, divide)
+CUDA_WARP_OPERATOR_(%, remainder)
+CUDA_WARP_OPERATOR_(==, equal)
+CUDA_WARP_OPERATOR_(!=, unequal)
+CUDA_WARP_OPERATOR_(<, less)
+CUDA_WARP_OPERATOR_(>, greater)
+CUDA_WARP_OPERATOR_(<=, at_most)
+CUDA_WARP_OPERATOR_(>=, at_least)
+CUDA_WARP_OPERATOR_(&, intersect)
+CUDA_WARP_OPERATOR_(|, unite)
+CUDA_WARP_OPERATOR_(^, toggle)
+#undef CUDA_WARP_OPERATOR_
+} // namespace __cuda_warp
+constexpr __cuda_warp::Between __cuda_warp_between{};
 #endif
 
 #endif

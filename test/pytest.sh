@@ -8,6 +8,9 @@ source "$root/scripts/setup.sh"
 need_packages "${test_packages[@]}"
 need_conda tests actionlint=1.7 jsonschema=4 nvim=0.12 pre-commit=4 pytest=9 pytest-xdist=3
 need_cuda
+for version in 12.4 12.9; do
+  need_conda "cuda-$version" "cuda-version=$version" cuda-{cudart-dev,crt-dev,cccl}_linux-64
+done
 need_cutlass
 need_sarif_schema
 

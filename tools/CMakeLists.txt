@@ -10,6 +10,10 @@ function(cuda_warp_tool_library folder)
 endfunction()
 
 cuda_warp_tool_library(nvcc ${CLANG_CPP_LIBRARY} LLVM)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS nvcc/record_setup.py)
+file(READ nvcc/record_setup.py recorder)
+file(CONFIGURE OUTPUT Recorder.inc CONTENT "R\"script(@recorder@)script\"" @ONLY)
+target_include_directories(cuda_warp_nvcc PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 cuda_warp_tool_library(unit cuda_warp_nvcc cuda_warp_checks cuda_warp_dialect
   ${CLANG_TIDY_LIBRARY} ${CLANG_CPP_LIBRARY} LLVM)
 cuda_warp_tool_library(project cuda_warp_unit)

@@ -154,6 +154,8 @@ private:
 
   // Statements.cpp
   void execute(const Stmt *S);
+  void executeNode(const Stmt *S);
+  void executeForgettingChecks(const Stmt *S);
   void executeBlock(const clang::CompoundStmt *Block);
   void executeReturn(const clang::ReturnStmt *Return);
   void executeAsm(const clang::GCCAsmStmt *Asm);

@@ -52,6 +52,9 @@ public:
   virtual void launch(const LaunchCall &Launch) = 0;
   /// How many different kernels have been launched so far.
   virtual size_t kernelsSeen() const = 0;
+  /// If not, a check of the arguments that is too intricate may be taken to
+  /// pass.
+  virtual bool needsEveryTest() const { return true; }
 };
 
 /// Global memory that a witness has put numbers in.

@@ -32,6 +32,15 @@ static bool mayBuildShape(const FunctionDecl *Function) {
          });
 }
 
+/// As a tensor's size is, which has several ways to be looked up. Each test of
+/// it would multiply them.
+static bool isOneOfUnknowns(const Term *Result) {
+  const auto *Options = dyn_cast<Choice>(Result);
+  return Options && llvm::all_of(Options->Arms, [](Choice::Arm Arm) {
+           return isa<Opaque>(Arm.Value);
+         });
+}
+
 std::optional<int64_t> Evaluator::soleConstantOf(const Call &C) {
   const FunctionDecl *Function = C.Callee.Decl;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
@@ -104,6 +113,8 @@ Value Evaluator::enterWithinAllowance(const Call &C) {
     llvm::SaveAndRestore Limit(StepLimit, M.T.Steps + Allowance);
     llvm::SaveAndRestore Optional(IsInOptionalCall, true);
     Value Result = enter(C);
+    if (!Halted && Host && !Host->needsEveryTest() && isOneOfUnknowns(Result.T))
+      Result.T = M.T.abstract(Result.T);
     if (!Halted || !IsInOptionalCall)
       return Result;
   }

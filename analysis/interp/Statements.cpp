@@ -106,9 +106,35 @@ void Evaluator::executeBlock(const CompoundStmt *Block) {
   }
 }
 
-void Evaluator::execute(const Stmt *S) {
-  if (!S)
+/// Host code checks its tensors at length, and each check that may throw stays
+/// in the condition of all that follows. A statement that does nothing but that
+/// is taken to pass, unless its test is short enough to say something of a
+/// size.
+void Evaluator::executeForgettingChecks(const Stmt *S) {
+  constexpr size_t MaxQuestions = 4;
+  const Cond Before = M.Active, Exited = M.Exited;
+  Memory::Journal Writes(M.Mem);
+  executeNode(S);
+  if (Halted || M.Active == Never || M.Exited == Exited ||
+      !Writes.Before.empty())
     return;
+  auto QuestionsIn = [&](Cond Threads) {
+    return M.Conds.partsOf(Threads).Questions.size();
+  };
+  if (QuestionsIn(M.Active) <= QuestionsIn(Before) + MaxQuestions)
+    return;
+  M.Active = M.Conds.either(M.Active, M.Conds.without(M.Exited, Exited));
+  M.Exited = Exited;
+}
+
+void Evaluator::execute(const Stmt *S) {
+  if (S && Host && !IsInOptionalCall && !Host->needsEveryTest())
+    executeForgettingChecks(S);
+  else if (S)
+    executeNode(S);
+}
+
+void Evaluator::executeNode(const Stmt *S) {
   Step Entered(*this, S);
   bool MayHoldLabel =
       frame().OpenLabels &&

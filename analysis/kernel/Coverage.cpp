@@ -26,15 +26,46 @@ static Site siteAt(const CallPath *Path, const Operation &Op, const Launch &L,
            .OperationLoc = locOf(Calls.steps().back())};
   for (const CallPath *Step : Calls.steps())
     New.Calls.push_back(Step->At->getSourceRange());
-  if (!L.Source.Given.isUnknown())
+  if (!L.Source.Given.isUnknown() && L.Source.Kind != ShapeSource::AnyBlock)
     New.Shape = Shape;
   return New;
+}
+
+/// The sites that keep their contract in each shape that \p L can have, where
+/// its run-time extents leave few enough to try them all.
+static llvm::DenseSet<const CallPath *> provedInEveryShape(const Launch &L,
+                                                           const Run &Real) {
+  llvm::DenseSet<const CallPath *> Proved;
+  if (L.Source.Given.isExact() || L.Source.Given.isUnknown())
+    return Proved;
+  std::vector<BlockShape> Shapes = everyShapeOf(L);
+  if (Shapes.empty() ||
+      Real.M.T.Steps * Shapes.size() > Real.M.U.Options.StepBudget)
+    return Proved;
+  for (const auto &[Path, Judged] : Real.Sites)
+    if (Judged.isProved() && !holdsForAnyShape(Judged))
+      Proved.insert(Path);
+  for (BlockShape Shape : Shapes) {
+    if (Proved.empty())
+      break;
+    Run Other(Real.M.U, L,
+              {.Shape = Shape, .CallAllowance = Real.M.Setting.CallAllowance});
+    if (!Other.M.Log.IsComplete)
+      Proved.clear();
+    for (const auto &[Path, Judged] : Other.Sites)
+      if (!Judged.isProved())
+        Proved.erase(Path);
+  }
+  return Proved;
 }
 
 void addCoverage(Report &Result, const Launch &L, const Run &Real,
                  ArrayRef<const Violation *> Reported,
                  const llvm::DenseMap<const CallPath *, bool> &Played) {
-  const LaunchShape &Given = L.Source.Given;
+  bool IsAnyBlock = L.Source.Kind == ShapeSource::AnyBlock;
+  const LaunchShape Given = IsAnyBlock ? LaunchShape() : L.Source.Given;
+  bool IsCertain = Given.isExact() && !L.Source.isAssumed();
+  llvm::DenseSet<const CallPath *> AlwaysProved = provedInEveryShape(L, Real);
   BlockShape Shape = Real.M.Setting.Shape;
   llvm::DenseSet<const CallPath *> Faulty;
   for (const Violation *B : Reported) {
@@ -62,13 +93,17 @@ void addCoverage(Report &Result, const Launch &L, const Run &Real,
       New.Status = SiteStatus::Faulty;
     else if (!Real.M.Log.IsComplete)
       New.Reason = Doubt{Doubt::KernelIncomplete};
-    else if (Given.isExact() ? Judged.isProved() : holdsForAnyShape(Judged))
+    else if (IsCertain
+                 ? Judged.isProved()
+                 : holdsForAnyShape(Judged) || AlwaysProved.contains(Path))
       New.Status = SiteStatus::Proved;
-    else if (Played.lookup(Path) && Op.Rule != Contract::BlockBarrier)
+    else if ((Given.isExact() && Judged.isProved()) ||
+             (Played.lookup(Path) && Op.Rule != Contract::BlockBarrier))
       New.Status = SiteStatus::Checked;
     else if (Given.isUnknown())
       New.Reason =
-          Doubt{L.Source.Loc.isValid() ? Doubt::ShapeUnknown : Doubt::NoLaunch};
+          Doubt{L.Source.Loc.isValid() && !IsAnyBlock ? Doubt::ShapeUnknown
+                                                      : Doubt::NoLaunch};
     else
       New.Reason = Given.isExact() ? Judged.Why : Doubt{Doubt::SizeUnknown};
   }

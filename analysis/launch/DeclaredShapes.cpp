@@ -1,10 +1,10 @@
 #include "analysis/launch/DeclaredShapes.h"
+#include "analysis/source/DialectMarks.h"
 #include "analysis/source/Names.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -43,6 +43,18 @@ std::vector<ShapeSource> declaredShapesOf(const FunctionDecl *Kernel,
   return Sources;
 }
 
+std::optional<FixedBlock> fixedBlockOf(const FunctionDecl *Kernel) {
+  FixedBlock Fixed;
+  for (const auto *Mark :
+       Kernel->getMostRecentDecl()->specific_attrs<AnnotateAttr>())
+    if (Mark->getAnnotation() == ShapeAnnotation)
+      Fixed.Block = shapeIn(*Mark, Kernel->getASTContext());
+    else if (Mark->getAnnotation() == BlockSizeAnnotation)
+      Fixed.Cluster = shapeIn(*Mark, Kernel->getASTContext());
+  return Fixed.Block.isExact() && Fixed.Cluster.isExact() ? std::optional(Fixed)
+                                                          : std::nullopt;
+}
+
 std::optional<Finding> contradictionIn(const Launch &L) {
   const LaunchShape &Given = L.Source.Given;
   // A table of block sizes often has entries that are never picked.
@@ -68,12 +80,7 @@ std::optional<Finding> contradictionIn(const Launch &L) {
 
   Found.What.Kind = FaultKind::StatedShapeDiffers;
   for (const ShapeSource &Stated : declaredShapesOf(Kernel, {})) {
-    // With `__block_size__`, a launch's second shape is not that of its block.
-    StringRef Macro =
-        Lexer::getSourceText(CharSourceRange::getTokenRange(Stated.Loc),
-                             Context.getSourceManager(), Context.getLangOpts());
-    if (Stated.Given == Given || !Stated.Given.isExact() ||
-        Macro != "CUDA_WARP_BLOCK_SHAPE")
+    if (Stated.Given == Given || !Stated.Given.isExact())
       return std::nullopt;
     Found.What.Declared = {Stated.Given.X, Stated.Given.Y, Stated.Given.Z};
     Found.Related = Stated.Loc;
@@ -90,7 +97,8 @@ ShapeSource sourceOf(const ExternalLaunch &Launch, const FunctionDecl *Kernel) {
     Loc = Sources.translateLineCol(
         Sources.getOrCreateFileID(*File, SrcMgr::C_User), Launch.Line,
         Launch.Column);
-  return {ShapeSource::OtherUnit, Loc, Launch.Shape};
+  std::optional<FixedBlock> Fixed = fixedBlockOf(Kernel);
+  return {ShapeSource::OtherUnit, Loc, Fixed ? Fixed->Block : Launch.Shape};
 }
 
 } // namespace cuda_warp

@@ -13,6 +13,14 @@ namespace cuda_warp {
 /// depends on template parameters is left unknown.
 std::vector<ShapeSource> declaredShapesOf(const clang::FunctionDecl *Kernel,
                                           const AnalysisOptions &Options);
+
+/// What `__block_size__` fixes, whatever a launch says.
+struct FixedBlock {
+  /// With a cluster, a launch's grid counts clusters and not blocks.
+  LaunchShape Block, Cluster;
+};
+std::optional<FixedBlock> fixedBlockOf(const clang::FunctionDecl *Kernel);
+
 /// Loads the launch's file, so that a note can point into it.
 ShapeSource sourceOf(const ExternalLaunch &Launch,
                      const clang::FunctionDecl *Kernel);

@@ -10,7 +10,7 @@ namespace cuda_warp {
 /// A shape is looked for in this many callers above a launch.
 static constexpr unsigned MaxClimb = 16;
 /// Host code runs as one thread, so a helper that builds a shape is cheap.
-static constexpr uint64_t HostCallAllowance = 2'000;
+static constexpr uint64_t HostCallAllowances[] = {2'000, 40};
 
 /// The functions that can launch, each after those that it calls.
 static std::vector<const FunctionInfo *> launchersBottomUp(const CallGraph &G) {
@@ -32,7 +32,8 @@ static std::vector<const FunctionInfo *> launchersBottomUp(const CallGraph &G) {
   return Order;
 }
 
-/// The nearest call in the user's code that leads to \p Library.
+/// The nearest call in the user's code that leads to \p Library, or else the
+/// explicit instantiation that does.
 static SourceLocation userCallTo(const FunctionInfo &Library) {
   llvm::SetVector<const FunctionInfo *> Pending;
   Pending.insert(&Library);
@@ -51,6 +52,9 @@ static SourceLocation userCallTo(const FunctionInfo &Library) {
       });
       return Loc;
     }
+  for (const FunctionInfo *Function : Pending)
+    if (SourceLocation Loc = userInstantiationOf(Function->Decl); Loc.isValid())
+      return Loc;
   return {};
 }
 
@@ -72,10 +76,19 @@ std::vector<Launch> findHostLaunches(ParsedUnit &U, std::vector<Gap> &Gaps) {
     if (!Height && !Function->OwnLaunches)
       continue;
 
-    Machine M(U, {.CallAllowance = HostCallAllowance});
-    LaunchReader Reader(M, Open);
-    M.Host = &Reader;
-    Evaluator(M).run(Function->Decl);
+    // If helpers make the conditions too intricate, the launches go without
+    // them.
+    std::optional<Machine> Host;
+    std::optional<LaunchReader> Attempt;
+    for (uint64_t Allowance : HostCallAllowances) {
+      Host.emplace(U, Scenario{.CallAllowance = Allowance});
+      Host->Host = &Attempt.emplace(*Host, Open);
+      Evaluator(*Host).run(Function->Decl);
+      if (!Host->Conds.isExhausted())
+        break;
+    }
+    Machine &M = *Host;
+    LaunchReader &Reader = *Attempt;
     if (M.Log.IsComplete) {
       SeenByCallers.insert_range(Reader.Entered);
     } else if (Reader.OwnSites.size() < Function->OwnLaunches) {

@@ -1,4 +1,6 @@
 #include "analysis/launch/LaunchReader.h"
+#include "analysis/launch/DeclaredShapes.h"
+#include "analysis/launch/PinnedValues.h"
 #include "analysis/source/UserCode.h"
 #include "clang/AST/Attr.h"
 
@@ -24,25 +26,13 @@ bool LaunchReader::follows(const FunctionInfo &Callee) {
   return true;
 }
 
-bool LaunchReader::isPossible(Relation Rel, const Term *Extent,
-                              int64_t Number) {
-  return M.Conds.both(M.Active, M.T.compare(Rel, Extent, M.T.constant(Number),
-                                            Word)) != Never;
-}
-
-/// The tests on the way to a launch may fix an extent, as a `switch` on it
-/// does.
 unsigned LaunchReader::readExtent(const Term *Extent, unsigned &Excluded) {
-  if (std::optional<int64_t> Number = constantOf(Extent))
+  if (std::optional<int64_t> Number = pinnedNumberOf(M, Extent))
     return uint32_t(*Number);
-  SmallVector<int64_t> Tested = M.T.constantsTestedOn(Extent);
-  if (Tested.empty())
+  if (M.T.constantsTestedOn(Extent).empty())
     return 0;
-  for (int64_t Number : Tested)
-    if (!isPossible(Relation::NE, Extent, Number))
-      return uint32_t(Number);
   for (unsigned Candidate = 1; Candidate <= MaxThreads; Candidate *= 2)
-    if (!isPossible(Relation::EQ, Extent, Candidate))
+    if (!isPossible(M, Relation::EQ, Extent, Candidate))
       Excluded |= Candidate;
   return 0;
 }
@@ -66,6 +56,8 @@ void LaunchReader::readArguments(Launch &L, ArrayRef<const Term *> Extents,
                                  const LaunchCall &Call) {
   Layout Types(M.U.Context);
   auto Tested = M.T.alignmentsWithout(M.Conds.negate(M.Active));
+  for (auto [Zeros, Extent] : llvm::zip(L.LowZeroBits, Extents))
+    Zeros = lowZeroBitsGiven(Tested, Extent);
   for (auto [Index, Parameter] :
        llvm::enumerate(L.Kernel->Decl->parameters())) {
     Value Address = Call.ArgumentAt(Index);
@@ -74,7 +66,9 @@ void LaunchReader::readArguments(Launch &L, ArrayRef<const Term *> Extents,
     for (const Cell &Part :
          M.Mem.contentsOf({Address, Types.bitsOf(Parameter->getType())})) {
       const auto *Extent = llvm::find(Extents, Part.Content.T);
-      if (std::optional<int64_t> Number = constantOf(Part.Content.T)) {
+      if (std::optional<int64_t> Number =
+              Part.End - Part.Begin <= 64 ? pinnedNumberOf(M, Part.Content.T)
+                                          : constantOf(Part.Content.T)) {
         if (L.Known.size() < MaxKnownArguments)
           L.Known.push_back({unsigned(Index), Part.Begin, Part.End, *Number});
       } else if (Extent != Extents.end()) {
@@ -88,13 +82,36 @@ void LaunchReader::readArguments(Launch &L, ArrayRef<const Term *> Extents,
   }
 }
 
+/// To a host compiler, a kernel is a function that is defined elsewhere.
+static const FunctionDecl *kernelAt(const Term *Address) {
+  const Object *Base = baseOf(Address);
+  if (!Base || Base->Kind != Object::Function)
+    return nullptr;
+  const auto *Function = cast<FunctionDecl>(Base->Declaration.as<ValueDecl>());
+  return Function->hasAttr<CUDAGlobalAttr>() || !Function->hasBody() ? Function
+                                                                     : nullptr;
+}
+
 /// \p Parts holds the kernel, then the extents. None of them is a Choice.
 void LaunchReader::readOne(const LaunchCall &Call,
                            ArrayRef<const Term *> Parts) {
+  const FunctionDecl *Kernel = kernelAt(Parts[0]);
+  SmallVector<const Term *, 3> Extents(Parts.drop_front());
+  if (std::optional<FixedBlock> Fixed =
+          Kernel ? fixedBlockOf(Kernel) : std::nullopt)
+    Extents = {M.T.constant(Fixed->Block.X), M.T.constant(Fixed->Block.Y),
+               M.T.constant(Fixed->Block.Z)};
+  for (const Term *Extent : Extents)
+    if (SmallVector<Cond> Cases = casesOf(M, Extent); Cases.size() > 1) {
+      for (Cond When : Cases) {
+        llvm::SaveAndRestore Narrowed(M.Active, When);
+        readOne(Call, Parts);
+      }
+      return;
+    }
+
   Launch L{nullptr};
   L.Source.Loc = placeOfLaunch(M, Call);
-
-  ArrayRef<const Term *> Extents = Parts.drop_front();
   LaunchShape &Given = L.Source.Given;
   Given = {readExtent(Extents[0], L.Excluded[0]),
            readExtent(Extents[1], L.Excluded[1]),
@@ -108,11 +125,8 @@ void LaunchReader::readOne(const LaunchCall &Call,
            .isLaunchable())
     Given = {};
 
-  if (const Object *Base = baseOf(Parts[0]);
-      Base && Base->Kind == Object::Function &&
-      Base->Declaration.as<ValueDecl>()->hasAttr<CUDAGlobalAttr>()) {
-    L.Kernel = &M.U.Graph.infoOf(
-        cast<FunctionDecl>(Base->Declaration.as<ValueDecl>()));
+  if (Kernel) {
+    L.Kernel = &M.U.Graph.infoOf(Kernel);
     Kernels.insert(L.Kernel);
     readArguments(L, Extents, Call);
   } else if (constantOf(Parts[0])) {

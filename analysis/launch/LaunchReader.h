@@ -20,6 +20,7 @@ public:
   bool follows(const FunctionInfo &Callee) override;
   void launch(const LaunchCall &Call) override;
   size_t kernelsSeen() const override { return Kernels.size(); }
+  bool needsEveryTest() const override { return false; }
 
   std::vector<Launch> Launches;
   /// The open functions that were entered.
@@ -32,7 +33,6 @@ private:
   unsigned readExtent(const Term *Extent, unsigned &Excluded);
   void readArguments(Launch &L, llvm::ArrayRef<const Term *> Extents,
                      const LaunchCall &Call);
-  bool isPossible(Relation Rel, const Term *Extent, int64_t Number);
 
   Machine &M;
   const Functions &Open;

@@ -1,8 +1,9 @@
 #include "analysis/launch/LaunchTable.h"
+#include "analysis/launch/ConfiguredLaunches.h"
 #include "analysis/launch/DeclaredShapes.h"
 #include "analysis/launch/HostLaunches.h"
 #include "analysis/launch/Roots.h"
-#include "analysis/source/UserCode.h"
+#include "analysis/source/Names.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
 
@@ -16,6 +17,8 @@ constexpr size_t MaxArgumentVariants = 4;
 
 /// Leaves of \p Old what holds for \p New too.
 void merge(Launch &Old, const Launch &New) {
+  for (auto [Own, Other] : llvm::zip(Old.LowZeroBits, New.LowZeroBits))
+    Own = std::min(Own, Other);
   llvm::erase_if(Old.Known, [&](const KnownArgument &Argument) {
     return !llvm::is_contained(New.Known, Argument);
   });
@@ -28,6 +31,11 @@ void merge(Launch &Old, const Launch &New) {
                           ? 0
                           : std::min(Own.LowZeroBits, Other->LowZeroBits);
   }
+}
+
+/// The name of a kernel that the driver loads by a string ends in a space.
+std::string nameOf(const FunctionInfo &Kernel) {
+  return StringRef(Kernel.Decl->getNameAsString()).rtrim().str();
 }
 
 class TableBuilder {
@@ -46,6 +54,10 @@ public:
         addKernel(Info);
     for (Launch &L : HostLaunches)
       addHostLaunch(std::move(L));
+    for (const Launch &Settings : WithoutBlock)
+      applySettings(Settings);
+    for (const FunctionDecl *Template : Found.IdleTemplates)
+      addIdleTemplate(Template);
     noteHiddenLaunches();
     return std::move(Table);
   }
@@ -54,7 +66,8 @@ private:
   const std::string &mangledNameOf(const FunctionInfo &Kernel) {
     auto [It, IsNew] = MangledNames.try_emplace(&Kernel);
     if (IsNew)
-      It->second = Kernel.Decl->isInvalidDecl()
+      It->second = Kernel.Decl->isImplicit() ? nameOf(Kernel)
+                   : Kernel.Decl->isInvalidDecl()
                        ? Kernel.Decl->getQualifiedNameAsString()
                        : Mangler.getName(Kernel.Decl);
     return It->second;
@@ -82,9 +95,17 @@ private:
   void addKernel(const FunctionInfo &Kernel) {
     const FunctionDecl *Decl = Kernel.Decl;
     Table[&Kernel];
+    const FunctionDecl *Pattern = Decl->getTemplateInstantiationPattern();
     Result.Kernels.push_back({Decl->getNameAsString(), mangledNameOf(Kernel),
-                              Decl->getLocation(),
-                              Decl->isExternallyVisible()});
+                              (Pattern ? Pattern : Decl)->getLocation(),
+                              Decl->isExternallyVisible(),
+                              templateArgumentsOf(Decl)});
+    size_t Gaps = Result.Gaps.size();
+    for (Launch &L : configuredLaunchesOf(Kernel, U, Result.Gaps))
+      (L.Source.Given.isExact() ? Table[&Kernel] : WithoutBlock)
+          .push_back(std::move(L));
+    if (Result.Gaps.size() > Gaps)
+      Result.Kernels.back().Obstacle = Result.Gaps.back();
     for (const ShapeSource &Source : declaredShapesOf(Decl, U.Options))
       add({.Kernel = &Kernel, .Source = Source, .IsOnlyDeclared = true});
     for (const ExternalLaunch &Other : U.Options.ExternalLaunches)
@@ -92,17 +113,50 @@ private:
         add({&Kernel, sourceOf(Other, Decl)});
   }
 
+  /// Gives a cluster, a grid and arguments to a kernel with no launch in sight.
+  void applySettings(const Launch &Settings) {
+    std::vector<Launch> &Launches = Table[Settings.Kernel];
+    if (Launches.empty())
+      return Launches.push_back(Settings);
+    for (Launch &L : Launches)
+      if (L.IsOnlyDeclared) {
+        L.Grid = L.Grid.isExact() ? L.Grid : Settings.Grid;
+        L.Cluster = L.Cluster.isExact() ? L.Cluster : Settings.Cluster;
+        L.Known.insert(L.Known.begin(), Settings.Known.begin(),
+                       Settings.Known.end());
+      }
+  }
+
+  void addIdleTemplate(const FunctionDecl *Template) {
+    Gap Idle{.Kind = GapKind::NotInstantiated,
+             .Loc = Template->getLocation(),
+             .Kernel = Template->getNameAsString()};
+    Result.Kernels.push_back({.Name = Idle.Kernel,
+                              .Loc = Idle.Loc,
+                              .Arguments = templateArgumentsOf(Template),
+                              .Obstacle = Idle});
+    if (U.Options.IsStrict || !declaredShapesOf(Template, U.Options).empty())
+      Result.Gaps.push_back(Idle);
+  }
+
   void addHostLaunch(Launch L) {
+    if (L.Kernel && L.Kernel->Decl->isImplicit())
+      for (const FunctionInfo *Defined : llvm::make_first_range(Table))
+        if (mangledNameOf(*Defined) == nameOf(*L.Kernel)) {
+          // Its arguments are out of sight.
+          L.Kernel = Defined;
+          L.IsOnlyDeclared = true;
+          break;
+        }
     SourceLocation Loc =
         L.Source.UserCall.isValid() ? L.Source.UserCall : L.Source.Loc;
     bool IsDefined = Table.contains(L.Kernel);
     if (!Listed.insert({Loc, L.Kernel, L.Source.Given}).second && !IsDefined)
       return;
     if (Listed.size() > Result.Launches.size())
-      Result.Launches.push_back(
-          {L.Kernel ? L.Kernel->Decl->getNameAsString() : "",
-           L.Kernel ? mangledNameOf(*L.Kernel) : "", Loc, L.Source.Given,
-           IsDefined});
+      Result.Launches.push_back({L.Kernel ? nameOf(*L.Kernel) : "",
+                                 L.Kernel ? mangledNameOf(*L.Kernel) : "", Loc,
+                                 L.Source.Given, IsDefined});
     if (IsDefined)
       add(std::move(L));
     else if (!L.Kernel)
@@ -111,46 +165,17 @@ private:
              declaredShapesOf(L.Kernel->Decl, U.Options).empty())
       Result.Gaps.push_back({GapKind::DefinedElsewhere,
                              L.Kernel->Decl->getLocation(), "", Loc,
-                             L.Kernel->Decl->getNameAsString()});
+                             nameOf(*L.Kernel)});
   }
 
-  /// An error in host code matters if a launch may have been lost to it.
   void noteHiddenLaunches() {
-    for (const FunctionDecl *Template : Found.IdleTemplates)
-      if (!declaredShapesOf(Template, U.Options).empty())
-        Result.Gaps.push_back({.Kind = GapKind::NotInstantiated,
-                               .Loc = Template->getLocation(),
-                               .Kernel = Template->getNameAsString()});
     llvm::append_range(Result.Gaps, U.Lost.hiddenLaunches());
-    if (std::optional<Gap> Fatal = U.Lost.fatalError())
-      return Result.Gaps.push_back(*Fatal);
-
     bool HasIdleKernel = llvm::any_of(Table, [](const auto &Entry) {
       return Entry.second.empty() && Entry.first->mustRun();
     });
     if (HasIdleKernel)
       for (SourceLocation Loc : UnknownKernels)
         Result.Gaps.push_back({.Kind = GapKind::IndirectLaunch, .Loc = Loc});
-
-    bool MayLackLaunch = HasIdleKernel || !Found.IdleTemplates.empty() ||
-                         (Found.IncludesKernelLibrary && Listed.empty());
-    for (const FunctionInfo &Info : U.Graph.functions()) {
-      if (!Info.Loss || !Info.Loss->isLostCode() ||
-          Info.Decl->hasAttr<CUDAGlobalAttr>() ||
-          (Info.Decl->hasAttr<CUDADeviceAttr>() &&
-           !Info.Decl->hasAttr<CUDAHostAttr>()))
-        continue;
-      const FunctionDecl *Pattern =
-          Info.Decl->getTemplateInstantiationPattern();
-      StringRef Text =
-          U.Lost.textOf((Pattern ? Pattern : Info.Decl)->getSourceRange());
-      bool LostLaunch = Text.count("<<<") > Info.OwnLaunches;
-      if (!LostLaunch && !MayLackLaunch)
-        continue;
-      MayLackLaunch = false;
-      Result.Gaps.push_back(*Info.Loss);
-      Result.Gaps.back().Loc = Info.Decl->getLocation();
-    }
   }
 
   ParsedUnit &U;
@@ -162,6 +187,8 @@ private:
   std::set<std::tuple<SourceLocation, const FunctionInfo *, LaunchShape>>
       Listed;
   std::vector<SourceLocation> UnknownKernels;
+  /// Configured launches that leave the block open.
+  std::vector<Launch> WithoutBlock;
 };
 
 } // namespace

@@ -11,6 +11,7 @@ namespace cuda_warp {
 using LaunchTable = llvm::MapVector<const FunctionInfo *, std::vector<Launch>>;
 
 /// Also fills in the report's kernels and launches, and the gaps that hide one.
+/// The report's first kernels are those of the table, in its order.
 LaunchTable buildLaunchTable(ParsedUnit &U, Report &Result);
 
 } // namespace cuda_warp

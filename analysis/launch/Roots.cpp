@@ -20,15 +20,15 @@ public:
     if (isa<TranslationUnitDecl, LinkageSpecDecl, ExportDecl>(D))
       return visitMembers(cast<DeclContext>(D));
     if (!isa<NamespaceDecl, FunctionDecl, CXXRecordDecl, TemplateDecl,
-             FriendDecl, VarDecl>(D) ||
-        Sources.isInSystemHeader(Sources.getExpansionLoc(D->getLocation())))
+             FriendDecl, VarDecl>(D))
       return;
+    if (isInSystemHeader(D))
+      return visitLibrary(D);
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(D)) {
       if (isUserCode(Namespace))
         visitMembers(Namespace);
       else
-        Found.IncludesKernelLibrary |= Namespace->getName() == "cutlass" ||
-                                       Namespace->getName() == "kittens";
+        visitLibrary(Namespace);
     } else if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
       visitFunction(Function);
     } else if (const auto *Class = dyn_cast<CXXRecordDecl>(D)) {
@@ -60,6 +60,34 @@ private:
         visit(Member);
   }
 
+  /// A JIT's unit is often nothing but an explicit instantiation of a library's
+  /// launcher, which leaves no declaration of its own.
+  void visitLibrary(const Decl *D) {
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(D)) {
+      if (!Namespace->isStdNamespace() && !Namespace->isFromASTFile())
+        for (const Decl *Member : Namespace->decls())
+          visitLibrary(Member);
+    } else if (const auto *Function = dyn_cast<FunctionTemplateDecl>(D);
+               Function && Function->isThisDeclarationADefinition()) {
+      for (const FunctionDecl *Instance : Function->specializations())
+        if (isUsersInstance(Instance))
+          visitFunction(Instance);
+    } else if (const auto *Class = dyn_cast<ClassTemplateDecl>(D);
+               Class && Class->isThisDeclarationADefinition()) {
+      for (const ClassTemplateSpecializationDecl *Instance :
+           Class->specializations())
+        if (isUsersInstance(Instance))
+          for (const CXXMethodDecl *Method : Instance->methods())
+            visitFunction(Method);
+    }
+  }
+
+  template <typename T> bool isUsersInstance(const T *Instance) const {
+    return Instance->getTemplateSpecializationKind() ==
+               TSK_ExplicitInstantiationDefinition &&
+           !Sources.isInSystemHeader(Instance->getPointOfInstantiation());
+  }
+
   void visitFunction(const FunctionDecl *Function) {
     bool IsForDeviceOnly = Function->hasAttr<CUDADeviceAttr>() &&
                            !Function->hasAttr<CUDAHostAttr>();
@@ -83,7 +111,7 @@ private:
       if (const FunctionDecl *Pattern =
               Function->getTemplatedDecl()->getDefinition();
           Pattern && Pattern->hasAttr<CUDAGlobalAttr>() &&
-          Found.Functions.size() == Before)
+          Found.Functions.size() == Before && isUserCode(Pattern))
         Found.IdleTemplates.push_back(Pattern);
     }
   }

@@ -14,8 +14,6 @@ struct Roots {
   std::vector<const clang::Expr *> Initializers;
   /// The user's kernel templates that nothing instantiates.
   std::vector<const clang::FunctionDecl *> IdleTemplates;
-  /// Whether a library of kernels is included as a header of the project's.
-  bool IncludesKernelLibrary = false;
 };
 
 Roots findRoots(clang::ASTContext &Context);

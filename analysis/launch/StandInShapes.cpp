@@ -62,6 +62,33 @@ SmallVector<BlockShape, 3> standInShapesOf(const Launch &L) {
   return Shapes;
 }
 
+std::vector<BlockShape> everyShapeOf(const Launch &L) {
+  constexpr size_t MaxShapes = 64;
+  const LaunchShape &Given = L.Source.Given;
+  const unsigned Limit = threadLimitOf(L.Kernel->Decl);
+  auto ValuesOf = [&](unsigned Axis) -> SmallVector<unsigned> {
+    if (unsigned Fixed = std::array{Given.X, Given.Y, Given.Z}[Axis])
+      return {Fixed};
+    SmallVector<unsigned> Values;
+    unsigned Step = 1u << std::min(L.LowZeroBits[Axis], 10u);
+    for (unsigned Extent = Step; Extent <= Limit; Extent += Step)
+      if (!std::has_single_bit(Extent) || !(L.Excluded[Axis] & Extent))
+        Values.push_back(Extent);
+    return Values;
+  };
+  std::vector<BlockShape> Shapes;
+  for (unsigned X : ValuesOf(0))
+    for (unsigned Y : ValuesOf(1))
+      for (unsigned Z : ValuesOf(2)) {
+        if (X * Y * Z > Limit || !BlockShape{X, Y, Z}.isLaunchable())
+          break;
+        if (Shapes.size() == MaxShapes)
+          return {};
+        Shapes.push_back({X, Y, Z});
+      }
+  return Shapes;
+}
+
 std::vector<KnownArgument> argumentsOf(const Launch &L, BlockShape Shape) {
   std::vector<KnownArgument> Known = L.Known;
   const unsigned Extents[] = {Shape.X, Shape.Y, Shape.Z};

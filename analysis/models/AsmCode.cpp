@@ -1,12 +1,36 @@
 #include "analysis/models/AsmCode.h"
 #include "analysis/models/Instructions.h"
+#include "analysis/source/DialectMarks.h"
 #include "clang/AST/Expr.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace cuda_warp {
 
-AsmCode::AsmCode(const GCCAsmStmt *Asm) : Outputs(Asm->getNumOutputs()) {
+/// The template, with the text of each operand that nvcc pastes into it.
+static std::string textOf(const GCCAsmStmt *Asm, ASTContext &Context) {
+  std::string Text = Asm->getAsmString();
+  for (unsigned Index = 0; Index < Asm->getNumInputs(); ++Index) {
+    const Expr *Input = Asm->getInputExpr(Index);
+    if (Asm->getInputConstraint(Index) != PastedTextConstraint ||
+        Input->isValueDependent())
+      continue;
+    std::optional<std::string> Pasted = Input->tryEvaluateString(Context);
+    std::string Name = "%" + std::to_string(Asm->getNumOutputs() + Index);
+    for (size_t At = 0; Pasted && (At = Text.find(Name, At)) != Text.npos;)
+      if (llvm::isDigit(Text[At + Name.size()])) {
+        ++At;
+      } else {
+        Text.replace(At, Name.size(), *Pasted);
+        At += Pasted->size();
+      }
+  }
+  return Text;
+}
+
+AsmCode::AsmCode(const GCCAsmStmt *Asm, ASTContext &Context)
+    : Outputs(Asm->getNumOutputs()) {
   if (Asm->getAsmStringExpr()->isValueDependent())
     return;
   SmallVector<StringRef> Names;
@@ -14,7 +38,7 @@ AsmCode::AsmCode(const GCCAsmStmt *Asm) : Outputs(Asm->getNumOutputs()) {
     Names.push_back(Asm->getOutputName(Index));
   for (unsigned Index = 0; Index < Asm->getNumInputs(); ++Index)
     Names.push_back(Asm->getInputName(Index));
-  Statements = parsePtx(Asm->getAsmString(), Names);
+  Statements = parsePtx(textOf(Asm, Context), Names);
 
   LoopEnds.resize(Statements.size());
   for (auto [Index, Statement] : llvm::enumerate(Statements)) {

@@ -9,7 +9,7 @@
 namespace cuda_warp {
 
 struct AsmCode {
-  explicit AsmCode(const clang::GCCAsmStmt *Asm);
+  AsmCode(const clang::GCCAsmStmt *Asm, clang::ASTContext &Context);
 
   std::vector<PtxStatement> Statements;
   /// For each statement: its row, and for a label the last branch back to it.

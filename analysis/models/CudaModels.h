@@ -11,7 +11,8 @@ namespace cuda_warp {
 
 class CudaModels : public Models {
 public:
-  explicit CudaModels(const AnalysisOptions &Options) : Options(Options) {}
+  CudaModels(clang::ASTContext &Context, const AnalysisOptions &Options)
+      : Context(Context), Options(Options) {}
 
   std::unique_ptr<CallModel>
   modelOf(const clang::FunctionDecl *Function) override;
@@ -25,9 +26,10 @@ public:
 
 private:
   const AsmCode &codeOf(const clang::GCCAsmStmt *Asm) {
-    return Parsed.try_emplace(Asm, Asm).first->second;
+    return Parsed.try_emplace(Asm, Asm, Context).first->second;
   }
 
+  clang::ASTContext &Context;
   const AnalysisOptions &Options;
   std::unordered_map<const clang::GCCAsmStmt *, AsmCode> Parsed;
 };

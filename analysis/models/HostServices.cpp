@@ -39,6 +39,9 @@ std::array<const Term *, 3> clusterIn(Machine &M, const Value &Config,
   QualType Attribute = List->getType()->getPointeeType();
   const FieldDecl *Id = fieldOf(Attribute, "id"),
                   *Content = fieldOf(Attribute, "val");
+  // The driver's attributes are the runtime's, but for this name.
+  if (!Content)
+    Content = fieldOf(Attribute, "value");
   const Term *Unknown = M.T.opaque(M.T.wholeBlock(), Imprecision::RunTimeValue);
   std::optional<int64_t> Count =
       numberIn(M, M.Mem.load(placeOf(M, Config, Size)));

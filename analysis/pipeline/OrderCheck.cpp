@@ -297,7 +297,7 @@ std::optional<OrderResult> OrderCheck::check(const Launch &L, Run &Walk) {
       L.IsOnlyDeclared || L.Source.Kind == ShapeSource::OtherUnit;
   LaunchCheck Check(U, L, Sketch, Numbered, Result);
   if (IsOutOfSight) {
-    Check.check(Symbolic.anywhere(*L.Kernel, Walk.M.Setting.Shape));
+    Check.check(Symbolic.anywhere(L, Walk.M.Setting.Shape));
   } else {
     for (const LaunchPoint &Point : Numbered.of(*L.Kernel))
       Check.check(Point);

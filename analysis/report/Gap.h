@@ -16,6 +16,10 @@ enum class GapKind : uint8_t {
   DefaultArchitecture,
   NeedsOtherArchitecture,
   NotInstantiated,
+  BadInstantiation,
+  /// These two are warnings only under the Strict option.
+  NoLaunch,
+  ShapeUnknown,
 
   StepBudget,
   CallDepthBudget,
@@ -45,6 +49,10 @@ struct Gap {
   /// Empty when an error hides which kernel it is.
   std::string Kernel;
 
+  bool isAboutArchitecture() const {
+    return Kind == GapKind::NeedsOtherArchitecture ||
+           Kind == GapKind::DefaultArchitecture;
+  }
   /// Whether an error took code out of the AST.
   bool isLostCode() const {
     return Kind == GapKind::CompileError || Kind == GapKind::InvalidDeclaration;

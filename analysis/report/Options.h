@@ -18,6 +18,15 @@ struct DeclaredShape {
   BlockShape Shape;
 };
 
+/// An entry of the Instantiations option.
+struct ConfiguredKernel {
+  /// With template arguments it names one kernel, and otherwise is a pattern.
+  std::string Name;
+  /// "block", "cluster", "grid" or a parameter, each with a sum of products of
+  /// numbers and template parameters. A shape has up to three, between commas.
+  std::vector<std::pair<std::string, std::string>> Settings;
+};
+
 /// A function of the user's that stands for an instruction.
 struct DeclaredWrapper {
   std::string FunctionPattern;
@@ -34,6 +43,7 @@ struct ExternalLaunch {
 
 struct AnalysisOptions {
   std::vector<DeclaredShape> Shapes;
+  std::vector<ConfiguredKernel> Instantiations;
   std::vector<DeclaredWrapper> Wrappers;
   std::vector<ExternalLaunch> ExternalLaunches;
   /// Set by a driver that matches Report::Launches with other units' kernels
@@ -41,6 +51,8 @@ struct AnalysisOptions {
   bool LinksUnits = false;
   /// Set when a fix has to compile in units that lack the helpers' header.
   bool AvoidsHelpers = false;
+  /// Whether every kernel that was not judged is a gap.
+  bool IsStrict = false;
   /// Evaluation steps for one kernel under one launch.
   uint64_t StepBudget = 10'000'000;
 };

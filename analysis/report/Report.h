@@ -57,13 +57,33 @@ struct NamedLocation {
 
 /// Where a block shape came from.
 struct ShapeSource {
-  enum { Launch, OtherUnit, Annotation, Option } Kind = Launch;
+  enum Form : uint8_t {
+    Launch,
+    OtherUnit,
+    Annotation,
+    Option,
+    Configured,
+    /// With no launch in sight, the kernel itself states its block in these two
+    /// ways, and suggests it in the next two.
+    Assertion,
+    Primitive,
+    LaunchBounds,
+    BarrierCounts,
+    /// It says nothing, and the shape is an example of those that have a fault.
+    AnyBlock,
+  } Kind = Launch;
   clang::SourceLocation Loc;
   LaunchShape Given;
   /// The user's call that leads to a launch inside a library.
   clang::SourceLocation UserCall;
 
-  bool isDeclared() const { return Kind == Annotation || Kind == Option; }
+  bool isDeclared() const { return Kind != Launch && Kind != OtherUnit; }
+  bool isFromKernel() const {
+    return Kind == Assertion || Kind == Primitive || isAssumed();
+  }
+  bool isAssumed() const {
+    return Kind == LaunchBounds || Kind == BarrierCounts || Kind == AnyBlock;
+  }
 };
 
 /// An allowed input, and a block, for which a finding holds.
@@ -138,6 +158,12 @@ struct KernelRecord {
   clang::SourceLocation Loc;
   /// Whether other units can launch it.
   bool IsExternallyVisible = false;
+  /// Such as "<float, 128>"; the parameters, if nothing instantiates it.
+  std::string Arguments;
+  /// Why it was not judged, under one of its launches or at all.
+  std::optional<Gap> Obstacle;
+  /// Set if its block was taken from the kernel itself.
+  std::optional<ShapeSource> Assumed;
 };
 
 struct LaunchRecord {
@@ -154,7 +180,10 @@ struct Report {
   std::vector<Site> Sites;
   std::vector<GuardRecord> Guards;
   std::vector<OrderRecord> Orders;
-  /// The kernels that the unit defines or instantiates.
+  /// The compile errors that may have hidden a kernel, a launch or part of one.
+  std::vector<clang::SourceLocation> HarmfulErrors;
+  /// The kernels that the unit defines or instantiates, and the user's kernel
+  /// templates that it does not.
   std::vector<KernelRecord> Kernels;
   std::vector<LaunchRecord> Launches;
   /// Whether a fix can include <cuda_warp/linear.cuh> in this unit.

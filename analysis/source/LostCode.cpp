@@ -122,13 +122,6 @@ std::optional<Gap> LostCode::in(const FunctionDecl *Function,
              : std::nullopt;
 }
 
-std::optional<Gap> LostCode::fatalError() const {
-  for (const ParseFacts::Error &Error : Facts.Errors)
-    if (Error.IsFatal)
-      return Gap{GapKind::CompileError, Error.Loc, Error.Message, Error.Loc};
-  return std::nullopt;
-}
-
 std::vector<Gap> LostCode::hiddenLaunches() const {
   std::vector<Gap> Gaps;
   for (SourceRange Skipped : Hidden)

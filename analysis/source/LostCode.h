@@ -16,15 +16,13 @@ public:
   /// that its body holds nodes which stand in for bad code.
   std::optional<Gap> in(const clang::FunctionDecl *Function,
                         bool HasErrorNodes) const;
-  /// The first error that stopped the parse from instantiating templates.
-  std::optional<Gap> fatalError() const;
   /// Launches and kernels that a test of the architecture left out.
   std::vector<Gap> hiddenLaunches() const;
   /// The source text of \p Range, widened to whole macro expansions.
   llvm::StringRef textOf(clang::SourceRange Range) const;
+  bool contains(clang::SourceRange Range, clang::SourceLocation Loc) const;
 
 private:
-  bool contains(clang::SourceRange Range, clang::SourceLocation Loc) const;
   const ParseFacts::Error *errorIn(const clang::FunctionDecl *Function,
                                    bool CountsInstantiations) const;
   std::optional<Gap> hiddenByArchitecture(const clang::FunctionDecl *) const;

@@ -1,5 +1,7 @@
 #include "analysis/source/Names.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"
 
 using namespace clang;
@@ -34,6 +36,25 @@ std::string displayName(const FunctionDecl *Function) {
     return "lambda";
   return Method->getParent()->getNameAsString() +
          "::" + Method->getNameAsString();
+}
+
+std::string templateArgumentsOf(const FunctionDecl *Function) {
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  if (const TemplateArgumentList *Arguments =
+          Function->getTemplateSpecializationArgs()) {
+    printTemplateArgumentList(
+        Out, Arguments->asArray(),
+        Function->getASTContext().getPrintingPolicy(),
+        Function->getPrimaryTemplate()->getTemplateParameters());
+  } else if (const auto *Template = Function->getDescribedFunctionTemplate()) {
+    llvm::ListSeparator Comma;
+    Out << '<';
+    for (const NamedDecl *Parameter : *Template->getTemplateParameters())
+      Out << Comma << (Parameter->getIdentifier() ? Parameter->getName() : "_");
+    Out << '>';
+  }
+  return Text;
 }
 
 StringRef topNamespaceOf(const Decl *Decl) {

@@ -15,6 +15,9 @@ std::string displayName(const clang::FunctionDecl *Function);
 /// The outermost namespace that \p Decl is, or is in.
 llvm::StringRef topNamespaceOf(const clang::Decl *Decl);
 
+/// Such as "<float, 128>"; for a template itself, its parameters.
+std::string templateArgumentsOf(const clang::FunctionDecl *Function);
+
 } // namespace cuda_warp
 
 #endif

@@ -41,4 +41,13 @@ bool isInSystemHeader(const Decl *D) {
   return Sources.isInSystemHeader(Sources.getExpansionLoc(D->getLocation()));
 }
 
+SourceLocation userInstantiationOf(const FunctionDecl *Function) {
+  SourceLocation Loc = Function->getPointOfInstantiation();
+  return Loc.isValid() && !isUserCode(Function) &&
+                 !Function->getASTContext().getSourceManager().isInSystemHeader(
+                     Loc)
+             ? Loc
+             : SourceLocation();
+}
+
 } // namespace cuda_warp

@@ -3,7 +3,7 @@
 #ifndef CUDA_WARP_ANALYSIS_SOURCE_USERCODE_H
 #define CUDA_WARP_ANALYSIS_SOURCE_USERCODE_H
 
-#include "clang/AST/DeclBase.h"
+#include "clang/AST/Decl.h"
 
 namespace cuda_warp {
 
@@ -11,6 +11,8 @@ namespace cuda_warp {
 /// library.
 bool isUserCode(const clang::Decl *D);
 bool isInSystemHeader(const clang::Decl *D);
+/// Where the user's code instantiates a library's \p Function, if it does.
+clang::SourceLocation userInstantiationOf(const clang::FunctionDecl *Function);
 
 } // namespace cuda_warp
 

@@ -1,4 +1,5 @@
 #include "analysis/witness/LaunchPoints.h"
+#include "analysis/launch/DeclaredShapes.h"
 #include "analysis/launch/LaunchReader.h"
 #include "analysis/source/UserCode.h"
 #include "clang/AST/ASTLambda.h"
@@ -14,6 +15,10 @@ static constexpr size_t MaxPoints = 64;
 /// CUTLASS works out its parameters in calls this many times as long.
 static constexpr uint64_t NumberedCallFactor = 200;
 static constexpr unsigned NumberedUnrollFactor = 50;
+
+static std::array<const Term *, 3> termsOf(LaunchShape Shape, Terms &T) {
+  return {T.constant(Shape.X), T.constant(Shape.Y), T.constant(Shape.Z)};
+}
 
 namespace {
 
@@ -53,6 +58,12 @@ private:
       Point.Block[Axis] = M.Mem.load({Call.Block, 32, Axis * 32ULL}).T;
     }
     Point.Cluster = Call.Cluster;
+    if (std::optional<FixedBlock> Fixed = fixedBlockOf(Kernel)) {
+      Point.Block = termsOf(Fixed->Block, M.T);
+      for (auto [Extent, Blocks] :
+           llvm::zip(Point.Grid, termsOf(Fixed->Cluster, M.T)))
+        Extent = M.T.apply(Arith::Mul, Extent, Blocks, Word);
+    }
     for (auto [Index, Parameter] : llvm::enumerate(Kernel->parameters())) {
       Value Address = Call.ArgumentAt(Index);
       Point.Arguments.push_back(
@@ -121,20 +132,29 @@ ArrayRef<LaunchPoint> LaunchPoints::of(const FunctionInfo &Kernel) {
   return Found[Kernel.Decl->getCanonicalDecl()];
 }
 
-LaunchPoint LaunchPoints::anywhere(const FunctionInfo &Kernel,
-                                   BlockShape Shape) {
+LaunchPoint LaunchPoints::anywhere(const Launch &L, BlockShape Shape) {
   Machine &M = Hosts.emplace_back(U, Scenario());
   auto Unknown = [&](Definition::Form Kind) {
     return M.T.opaque(M.T.wholeBlock(), Imprecision::RunTimeValue, {Kind});
   };
   LaunchPoint Point{.Host = &M,
-                    .Block = {M.T.constant(Shape.X), M.T.constant(Shape.Y),
-                              M.T.constant(Shape.Z)}};
+                    .Block = termsOf({Shape.X, Shape.Y, Shape.Z}, M.T)};
   Point.Grid.fill(Unknown(Definition::Unresolved));
-  for (const ParmVarDecl *Parameter : Kernel.Decl->parameters())
-    Point.Arguments.push_back(
-        {{0, Layout(U.Context).bitsOf(Parameter->getType()),
-          Unknown(Definition::Input)}});
+  if (L.Grid.isExact())
+    Point.Grid = termsOf(L.Grid, M.T);
+  if (L.Cluster.isExact())
+    Point.Cluster = termsOf(L.Cluster, M.T);
+  for (auto [Index, Parameter] :
+       llvm::enumerate(L.Kernel->Decl->parameters())) {
+    uint64_t Bits = Layout(U.Context).bitsOf(Parameter->getType());
+    Object &Argument = M.Mem.create(Object::Local, Bits);
+    Argument.Contents = {{0, Bits, Unknown(Definition::Input)}};
+    for (const KnownArgument &Given : L.Known)
+      if (Given.Parameter == Index)
+        M.Mem.overwrite(Argument,
+                        {Given.Begin, Given.End, M.V.constant(Given.Number)});
+    Point.Arguments.push_back(Argument.Contents);
+  }
   return Point;
 }
 

@@ -4,7 +4,7 @@
 #ifndef CUDA_WARP_ANALYSIS_WITNESS_LAUNCHPOINTS_H
 #define CUDA_WARP_ANALYSIS_WITNESS_LAUNCHPOINTS_H
 
-#include "analysis/interp/Evaluator.h"
+#include "analysis/launch/Launch.h"
 
 namespace cuda_warp {
 
@@ -39,8 +39,9 @@ public:
   /// it then does not happen.
   const LaunchPoint *again(const LaunchPoint &Point, const FunctionInfo &Kernel,
                            const std::vector<KnownArgument> &Arguments);
-  /// For a kernel whose launches lie out of sight: any arguments, in block 0.
-  LaunchPoint anywhere(const FunctionInfo &Kernel, BlockShape Shape);
+  /// For a kernel whose launches lie out of sight: any arguments but the
+  /// configured ones, in block 0.
+  LaunchPoint anywhere(const Launch &L, BlockShape Shape);
 
 private:
   using ByKernel = std::map<const clang::Decl *, std::vector<LaunchPoint>>;

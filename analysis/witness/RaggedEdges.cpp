@@ -169,10 +169,10 @@ std::vector<RaggedFault> findRaggedFaults(const Launch &L, Run &Symbolic,
                                           LaunchPoints &Points) {
   EdgeSearch Edges(L, Symbolic);
   if (Edges.Wanted.empty() || !Symbolic.M.Log.IsComplete ||
-      L.Source.Kind == ShapeSource::OtherUnit)
+      L.Source.Kind == ShapeSource::OtherUnit || L.Source.isAssumed())
     return {};
   if (L.IsOnlyDeclared)
-    Edges.search(Points.anywhere(*L.Kernel, Symbolic.M.Setting.Shape));
+    Edges.search(Points.anywhere(L, Symbolic.M.Setting.Shape));
   else
     Edges.search(Points.of(*L.Kernel));
   return std::move(Edges.Found);

@@ -140,6 +140,13 @@ def test_database_with_a_bom():
     assert lint("-p", ".", status=1).findings == marked("k.cu")
 
 
+def test_database_with_other_keys_and_surrogate_pairs():
+    write("🙂.cu", FAULTY)
+    entry = {"directory": os.getcwd(), "file": "🙂.cu", "command": "nvcc -arch=sm_100a", "target": {"name": "k"}}
+    write("compile_commands.json", json.dumps([entry]))
+    assert lint("-p", ".", status=1).findings == marked("🙂.cu")
+
+
 def test_bad_entries_do_not_stop_the_rest():
     write("k.cu", FAULTY)
     write("odd.cu", "")

@@ -1,7 +1,10 @@
 """Code that nvcc accepts and clang does not. In each case the fault must still be found."""
 
+import os
+from pathlib import Path
+
 import pytest
-from support import ALLOC, ARCH, FAULTY, GUARD, KERNEL, UNANALYZED, compile_with_nvcc, launch, lint, marked, write
+from support import ALLOC, ARCH, FAULTY, GUARD, KERNEL, ROOT, UNANALYZED, compile_with_nvcc, launch, lint, marked, write
 
 
 def in_template(statements, before=""):
@@ -43,6 +46,32 @@ CASES = {
         "__nv_atomic_fetch_add(&total, 1, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);",
         "__device__ int total;"),
     "managed variable": in_template("total = 1;", "__managed__ int total;"),
+    "missing template after a scope": in_template(
+        "Cast<T, T>::apply<4>(threadIdx.x);",
+        "template <class, class> struct Cast { template <int> __device__ static void apply(int) {} };"),
+    "operator that is ambiguous with a built-in": in_template(
+        "Divisor by{4}; if (2 * (long)blockIdx.x % by) return;",
+        "struct Divisor { int d; __device__ operator int() const { return d; } };\n"
+        "__device__ int operator%(int a, const Divisor &b) { return a % b.d; }"),
+    "text pasted into asm": in_template(
+        'asm volatile("fence%0.cta;" ::"C"(Order::text));',
+        'struct Order { static constexpr const char text[] = ".sc"; };'),
+    "wide atomics and floats": in_template(
+        "atomicExch(&pair, atomicCAS_block(&pair, Pair{}, Pair{})); __float128 real = 1; pair.a = real;",
+        "struct alignas(16) Pair { long a, b; };\n__device__ Pair pair;"),
+    "execution spaces that nvcc merges": in_template(
+        "Object object; object.member(); twice(); special<T>();",
+        "struct Object { __device__ void member(); __host__ Object() = default; };\nvoid Object::member() {}\n"
+        "void twice();\n__host__ __device__ void twice() {}\n"
+        "template <class> __device__ void special();\ntemplate <> void special<int>() {}"),
+    "host call on a path that the device never takes": in_template(
+        "apply(Host());",
+        "struct Host { void operator()() {} };\n#pragma nv_exec_check_disable\n"
+        "template <class F> __host__ __device__ void apply(F f) { f(); }"),
+    "unroll hints": in_template("\n#pragma unroll sizeof(T) - 4\nfor (;;) break;\n#pragma unroll\n{}"),
+    "small liberties": in_template(
+        "auto index = threadIdx; __device__ __shared__ int slot; slot = index.x;",
+        "__global__ void __cluster_dims__() other() {}"),
     "C headers without an include": in_template('printf("%d", 1); assert(threadIdx.x < 32);'),
 }
 
@@ -53,6 +82,51 @@ def test_dialect(name):
     ended = lint("k.cu", "--show-compile-errors", *ARCH, status=1)
     assert ended.findings == marked("k.cu")
     assert "ignored" not in ended.out
+
+
+def test_pasted_text_is_part_of_the_instruction():
+    write("k.cu", f"""struct Name {{ static constexpr const char text[] = "alloc"; }};
+__device__ void alloc() {{
+  asm volatile("tcgen05.%1.cta_group::1.sync.aligned.shared::cta.b32 [%0], 32;" ::"r"(0), "C"(Name::text));
+}}
+{KERNEL}{launch("32, 4")}""")
+    assert lint("k.cu", *ARCH, status=1).findings == marked("k.cu")
+
+
+def test_traits_of_extended_lambdas():
+    write("k.cu", FAULTY + """void check() {
+  auto on_device = [] __device__ {};
+  static_assert(__nv_is_extended_device_lambda_closure_type(decltype(on_device)));
+  static_assert(!__nv_is_extended_host_device_lambda_closure_type(int));
+}""")
+    compile_with_nvcc("k.cu", "--extended-lambda")
+    assert "ignored" not in lint("k.cu", *ARCH, "--extended-lambda", status=1).summary
+
+
+@pytest.mark.parametrize("version", ["12.4", "12.9"])
+def test_headers_of_older_toolkits(version, folder):
+    # Clang wants to see programs beside the headers, and never runs them.
+    (folder / "toolkit").mkdir()
+    (folder / "toolkit/include").symlink_to(next(ROOT.glob(f".deps/cuda-{version}/targets/*/include")))
+    for name in ("bin", "nvvm"):
+        (folder / "toolkit" / name).symlink_to(Path(os.environ["CUDA_HOME"], name))
+    write("k.cu", f"""#include <cooperative_groups.h>
+#include <cub/block/block_reduce.cuh>
+#include <cuda/barrier>
+#include <cuda_bf16.h>
+#include <mma.h>
+static_assert(__CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ == {version[3:]});
+__global__ void kernel(int *out) {{
+  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  if (threadIdx.x == 0) init(&barrier, 128); // guard
+  cooperative_groups::this_thread_block().sync();
+  *out = cub::BlockReduce<int, 32, cub::BLOCK_REDUCE_WARP_REDUCTIONS, 4>().Sum(1);
+}}
+void run(int *out) {{ kernel<<<1, dim3(32, 4)>>>(out); }}
+""")
+    ended = lint("k.cu", "--strict", "--cuda-path=toolkit", "--", "-arch=sm_90a", status=1)
+    assert ended.findings == marked("k.cu")
+    assert "0 undecided" in ended.summary and "ignored" not in ended.summary
 
 
 def test_error_in_unrelated_code_is_only_counted():

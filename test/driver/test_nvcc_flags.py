@@ -97,7 +97,26 @@ def test_host_compiler_flags_count():
     [words] = translate("nvcc -std=c++20 -Xcompiler=-DHOST,-fPIC -Xcompiler '-Ih -std=c++14 -fgcc-only'")
     assert "HOST" in macros(words)
     assert values(words, "-I") == [os.path.abspath("h")]
-    assert "-std=c++20" in words
+    assert "-std=c++14" in words
+
+
+@pytest.mark.parametrize(
+    "flags",
+    ["-DA=1 -Xcompiler -DA=2,-DB -UB -Ione -Xcompiler -Itwo",
+     "-std=c++17 -Xcompiler -std=c++20,-fopenmp,-O2 -G -dopt=on",
+     "-arch=sm_80 -arch=sm_90 -rdc=true -rdc=false -O3 -Xcompiler -O0 -Xnvdisasm -c -Xnvasm -c",
+     "-forward-unknown-to-host-compiler -Wp,-DA=3 -DA=4 -O0 -G"],
+)
+def test_preprocessor_sees_what_that_of_nvcc_sees(flags):
+    [words] = translate(f"nvcc {flags}")
+    for name in ("one", "two"):
+        write(f"{name}/where.h", f"#define WHERE {name}\n")
+    write("k.cu", "#if __has_include(<where.h>)\n#include <where.h>\n#endif\n"
+          "seen: A B WHERE __cplusplus __CUDA_ARCH__ _OPENMP __OPTIMIZE__ __CUDACC_DEBUG__ __CUDACC_RDC__ "
+          "__CUDACC_DEVICE_ATOMIC_BUILTINS__\n")
+    ours = run(*[word for word in words if word != "-fsyntax-only"], "-E")
+    theirs = run("nvcc", "-E", "k.cu", *flags.split())
+    assert ours.out.split("seen:")[-1].split() == theirs.out.split("seen:")[-1].split()
 
 
 def test_values_of_other_tools_are_not_inputs():

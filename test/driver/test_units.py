@@ -47,6 +47,25 @@ def test_static_kernel_is_not_launched_from_outside():
     assert "none of the units that were read defines it" in ended.out
 
 
+@pytest.mark.parametrize(
+    "host",
+    ["#include <cuda_runtime.h>\nvoid kernel();\n"
+     "void run() { cudaLaunchKernel((const void *)kernel, 1, dim3(32, 4), nullptr, 0, 0); }",
+     "#include <cuda.h>\nvoid run(CUmodule module) {\n  CUfunction function;\n"
+     '  cuModuleGetFunction(&function, module, "_Z6kernelv");\n'
+     "  cuLaunchKernel(function, 1, 1, 1, 32, 4, 1, 0, 0, nullptr, nullptr);\n}"],
+    ids=["runtime", "driver"],
+)
+def test_launch_in_a_unit_of_the_host_compiler(host):
+    write("a.cu", ALLOC + KERNEL)
+    write("main.cpp", host)
+    write("other.cpp", "#error it launches nothing, and is not read\n")
+    database(["a.cu", ("main.cpp", "ccache g++ -O2 -fgcc-only"), ("other.cpp", "g++")])
+    ended = lint("-p", "build", "--strict", status=1)
+    assert ended.findings == marked("a.cu") and "main.cpp:" in ended.out
+    assert lint("-p", "build", "a.cu", status=1).findings == marked("a.cu")
+
+
 def test_order_does_not_depend_on_the_workers():
     names = [str(write(f"k{number}.cu", FAULTY)) for number in range(4)]
     serial = lint("-j1", "--no-cache", *names, *ARCH, status=1)

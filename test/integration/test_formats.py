@@ -28,6 +28,13 @@ def as_edit(region, text):
     return {"range": {"start": position("start"), "end": position("end")}, "newText": text}
 
 
+def test_sarif_places_an_error_of_the_command_line():
+    (result,) = sarif(write("k.cu", CORRECT), *ARCH, "-include", "absent.h", status=2)["results"]
+    assert "'absent.h' file not found" in result["message"]["text"]
+    for place in result["locations"] + result["relatedLocations"]:
+        assert place["physicalLocation"]["artifactLocation"]["uri"] == "k.cu"
+
+
 def test_sarif_result(folder):
     text = FAULTY.replace("  if (", "  /* é🙂 */ if (").replace("\n", "\r\n")
     path = write(folder / "src dir/k#1.cu", text)

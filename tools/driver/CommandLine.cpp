@@ -1,4 +1,7 @@
 #include "tools/driver/CommandLine.h"
+#include "checks/CheckOptions.h"
+#include "checks/Registry.h"
+#include "tools/nvcc/Torch.h"
 #include "tools/unit/Config.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Path.h"
@@ -21,6 +24,8 @@ static constexpr const char *Overview =
   cuda-warp-lint -p build                     every CUDA unit of a project
   cuda-warp-lint -p build src/k.cu            some of them
   cuda-warp-lint k.cu -- -arch=sm_100a -Iinc  flags as nvcc or clang spells them
+  cuda-warp-lint -p setup.py                  the extensions of a PyTorch project
+  cuda-warp-lint record [-- argument...]      write setup.py's commands to build/
   cuda-warp-lint lsp                          a language server for an editor
 
 Exit status: 0 clean, 1 findings, 2 bad usage or code that was not analysed.
@@ -40,10 +45,16 @@ struct Switch : Flag<bool> {
 cl::list<std::string> Paths(cl::Positional,
                             cl::desc("[file or folder...] [-- flag...]"),
                             cl::cat(lintCategory()));
-Text BuildPath("p", "folder", "Where compile_commands.json is");
+Text BuildPath("p", "path",
+               "A compile_commands.json or build.ninja, their folder, or a "
+               "setup.py");
 Flag<std::string, cl::list<std::string>>
     ExtraFlags("extra-arg", "flag", "Add a flag to every command");
 Text CudaPath("cuda-path", "folder", "The CUDA toolkit to parse with");
+cl::opt<std::string>
+    Torch("torch", cl::ValueOptional, cl::value_desc("python or folder"),
+          cl::desc("Add PyTorch's headers and macros (default: python3's)"),
+          cl::cat(lintCategory()));
 
 Text Checks("checks", "globs", "Checks to turn on, or off with '-'");
 Text WarningsAsErrors("warnings-as-errors", "globs",
@@ -55,6 +66,7 @@ Text ExcludeHeaders("exclude-header-filter", "regex",
 Switch SystemHeaders("system-headers", "Report in system headers too");
 Text ConfigText("config", "yaml", "Use this instead of .clang-tidy");
 Text ConfigFile("config-file", "file", "Read this instead of .clang-tidy");
+Switch Strict("strict", "Fail on any kernel that was not judged");
 Switch ListChecks("list-checks", "List the checks and exit");
 
 Switch FixWarnings("fix", "Apply the fixes");
@@ -79,6 +91,9 @@ cl::opt<OutputFormat> Format(
 Text OutputPath("output", "file", "Write the findings to this file");
 Text DiffBase("diff-base", "revision",
               "Report only on the lines changed since this git revision");
+Text Baseline("baseline", "file", "Leave out the findings that this lists");
+Text NewBaseline("write-baseline", "file",
+                 "Accept the findings, and list them in this file");
 
 cl::opt<unsigned>
     Jobs("j", cl::Prefix, cl::value_desc("count"),
@@ -116,6 +131,12 @@ Error readTidyOptions(CommandLine &Result) {
   copyIfGiven(HeaderFilter, Result.Overrides.HeaderFilterRegex);
   copyIfGiven(ExcludeHeaders, Result.Overrides.ExcludeHeaderFilterRegex);
   copyIfGiven(SystemHeaders, Result.Overrides.SystemHeaders);
+  if (Strict) {
+    std::optional<std::string> &Globs = Result.Overrides.Checks;
+    Globs =
+        (Globs ? *Globs + "," : "") + checkName(CheckKind::Unanalyzed).str();
+    Result.Overrides.CheckOptions[StrictKey] = "true";
+  }
   if (!ConfigText.empty() && !ConfigFile.empty())
     return createStringError("give --config or --config-file, not both");
   if (!ConfigText.empty())
@@ -156,7 +177,28 @@ Error readOutputOptions(CommandLine &Result) {
   if (OutputPath.getNumOccurrences())
     Result.OutputPath = OutputPath;
   copyIfGiven(DiffBase, Result.DiffBase);
+  if (!Baseline.empty() && !NewBaseline.empty())
+    return createStringError("give --baseline or --write-baseline, not both");
+  if (!NewBaseline.empty() && Result.DiffBase)
+    return createStringError("a baseline lists every finding, so "
+                             "--write-baseline takes no --diff-base");
+  Result.Baseline = Baseline;
+  Result.NewBaseline = NewBaseline;
   Result.PrintPluginPath = PrintPluginPath;
+  return Error::success();
+}
+
+Error readBuildOptions(CommandLine &Result) {
+  Result.BuildPath = BuildPath;
+  StringRef Where = Torch.empty() ? Result.Python : Torch.getValue();
+  // A setup.py gives torch's flags itself.
+  if (Result.Record || Result.runsSetup())
+    Result.Python =
+        (Where + (sys::fs::is_directory(Where) ? "/bin/python3" : "")).str();
+  else if (Torch.getNumOccurrences())
+    if (Error Bad = torchFlags(Where).moveInto(Result.ExtraFlags))
+      return Bad;
+  append_range(Result.ExtraFlags, ExtraFlags);
   return Error::success();
 }
 
@@ -166,7 +208,7 @@ Error refuseWhatNoServerTakes() {
                              Paths.front() + "'; the editor opens them");
   for (const cl::Option *Option : std::initializer_list<const cl::Option *>{
            &FixWarnings, &FixNotes, &Explain, &Coverage, &ShowErrors, &EmitPath,
-           &Format, &OutputPath, &DiffBase, &Jobs})
+           &Format, &OutputPath, &DiffBase, &Baseline, &NewBaseline, &Jobs})
     if (Option->getNumOccurrences())
       return createStringError("the language server takes no --" +
                                Option->ArgStr);
@@ -182,7 +224,8 @@ Expected<CommandLine> parseCommandLine(ArrayRef<const char *> Words) {
   if (Own.size() < Words.size())
     Result.Flags.emplace(Words.begin() + Own.size() + 1, Words.end());
   Result.Serve = Own.size() > 1 && StringRef(Own[1]) == "lsp";
-  if (Result.Serve)
+  Result.Record = Own.size() > 1 && StringRef(Own[1]) == "record";
+  if (Result.Serve || Result.Record)
     Own.erase(Own.begin() + 1);
 
   removeForeignOptions();
@@ -204,8 +247,8 @@ Expected<CommandLine> parseCommandLine(ArrayRef<const char *> Words) {
     if (Error Bad = refuseWhatNoServerTakes())
       return Bad;
   Result.Paths = Paths;
-  Result.BuildPath = BuildPath;
-  Result.ExtraFlags = ExtraFlags;
+  if (Error Bad = readBuildOptions(Result))
+    return Bad;
   Result.CudaPath = CudaPath;
   Result.Fix = FixWarnings || FixNotes;
   Result.FixNotes = FixNotes;

@@ -14,8 +14,8 @@ llvm::cl::OptionCategory &lintCategory();
 enum class OutputFormat { Text, Sarif, GitHub };
 
 struct CommandLine {
-  /// Whether the first word is "lsp".
-  bool Serve = false;
+  /// Whether the first word is "lsp", or "record".
+  bool Serve = false, Record = false;
   /// Files and folders.
   std::vector<std::string> Paths;
   std::string BuildPath;
@@ -23,6 +23,8 @@ struct CommandLine {
   std::optional<std::vector<std::string>> Flags;
   std::vector<std::string> ExtraFlags;
   std::string CudaPath;
+  /// What runs a setup.py.
+  std::string Python = "python3";
 
   clang::tidy::ClangTidyOptions Overrides;
   std::optional<clang::tidy::ClangTidyOptions> Config;
@@ -37,7 +39,10 @@ struct CommandLine {
   /// "-" is the standard output.
   std::string OutputPath = "-";
   std::optional<std::string> DiffBase;
+  std::string Baseline, NewBaseline;
   bool PrintPluginPath = false;
+
+  bool runsSetup() const { return llvm::StringRef(BuildPath).ends_with(".py"); }
 };
 
 /// Prints and exits for --help and --version.

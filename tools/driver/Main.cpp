@@ -4,7 +4,9 @@
 #include "tools/driver/ApplyFixes.h"
 #include "tools/driver/EmitDatabase.h"
 #include "tools/driver/Print.h"
+#include "tools/driver/Record.h"
 #include "tools/driver/SelectUnits.h"
+#include "tools/formats/Baseline.h"
 #include "tools/formats/Formats.h"
 #include "tools/formats/Repository.h"
 #include "tools/lsp/Serve.h"
@@ -88,6 +90,13 @@ void keepChangedLines(LintResult &Result, const ChangedLines &Changed) {
            << " outside the changed lines\n";
 }
 
+void leaveOutAccepted(LintResult &Result, const Baseline &Accepted) {
+  size_t Hidden = std::erase_if(Result.Warnings,
+                                std::bind_front(&Baseline::accepts, &Accepted));
+  errs() << "cuda-warp-lint: left out " << counted(Hidden, "finding")
+         << " of the " << Accepted.size() << " that the baseline accepts\n";
+}
+
 void write(const LintResult &Result, const CommandLine &Given,
            raw_ostream &Out) {
   if (Given.Format == OutputFormat::Sarif)
@@ -125,6 +134,13 @@ ExitCode lint(Selection Units, CommandLine &Given) {
     if (Error Bad = ChangedLines::since(*Given.DiffBase).moveInto(Changed))
       return fail("--diff-base=" + *Given.DiffBase + ": " +
                   toString(std::move(Bad)));
+  std::optional<Baseline> Accepted;
+  if (!Given.Baseline.empty())
+    if (Error Bad = Baseline::read(Given.Baseline).moveInto(Accepted))
+      return fail(toString(std::move(Bad)));
+  if (!Given.NewBaseline.empty())
+    if (Error Bad = Baseline::checkReplaceable(Given.NewBaseline))
+      return fail(toString(std::move(Bad)));
   std::error_code Unwritable;
   raw_fd_ostream Out(Given.OutputPath, Unwritable);
   if (Unwritable)
@@ -137,6 +153,14 @@ ExitCode lint(Selection Units, CommandLine &Given) {
       std::move(Units), Given.Run,
       Given.Fix || Given.Format == OutputFormat::Sarif ? FixUse::Applied
                                                        : FixUse::Shown);
+  addFingerprints(Result.Merged.Warnings);
+  if (!Given.NewBaseline.empty()) {
+    Accepted.emplace(Result.Merged.Warnings);
+    if (Error Bad = replaceFile(Given.NewBaseline, Accepted->text()))
+      return fail(toString(std::move(Bad)));
+  }
+  if (Accepted)
+    leaveOutAccepted(Result.Merged, *Accepted);
   if (Changed)
     keepChangedLines(Result.Merged, *Changed);
   return report(Result, Given, Out);
@@ -156,6 +180,13 @@ int main(int argc, const char **argv) {
     return cuda_warp::lsp::serve(
         {Given->BuildPath, Given->Flags, Given->CudaPath, Given->ExtraFlags,
          Given->Overrides, Given->Config, Given->Run.Limits.Time});
+  if (Given->Record) {
+    Expected<std::string> Path = recordCommands(*Given);
+    if (!Path)
+      return fail(toString(Path.takeError()));
+    errs() << "cuda-warp-lint: wrote " << *Path << '\n';
+    return Clean;
+  }
   Expected<Selection> Units = selectUnits(*Given);
   if (!Units)
     return fail(toString(Units.takeError()));

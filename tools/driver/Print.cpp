@@ -1,5 +1,6 @@
 #include "tools/driver/Print.h"
 #include "checks/OrderWording.h"
+#include "tools/driver/PrintKernels.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/TextDiagnostic.h"
 #include "llvm/ADT/MapVector.h"
@@ -96,6 +97,9 @@ void printWarnings(raw_ostream &Out, ArrayRef<Warning> Warnings,
 }
 
 void printCoverage(raw_ostream &Out, const LintResult &Result) {
+  for (const KernelResult &Kernel : Result.Kernels)
+    Out << placeOf(Kernel.At) << coverageOf(Kernel) << '\n';
+
   // Sites that differ only in their chain of calls share a line.
   llvm::MapVector<std::string, size_t, llvm::StringMap<unsigned>> Lines;
   for (const SiteResult &Site : Result.Sites)
@@ -127,7 +131,7 @@ void printSummary(raw_ostream &Out, const LintResult &Result, size_t Units) {
   Out << formatv(
       "cuda-warp-lint: {0}, {1}, {2} of {3} with a known shape; sites: {4} "
       "proved, {5} faulty, {6} undecided",
-      counted(Units, "unit"), counted(Result.Kernels.size(), "kernel"),
+      counted(Units, "unit"), summarizeKernels(Result.Kernels),
       llvm::count_if(
           Result.Launches,
           [](const LaunchResult &Launch) { return Launch.Shape.isExact(); }),

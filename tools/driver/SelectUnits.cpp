@@ -1,4 +1,5 @@
 #include "tools/driver/SelectUnits.h"
+#include "tools/nvcc/BuildFiles.h"
 #include "tools/nvcc/Database.h"
 #include "tools/nvcc/IncludeScanner.h"
 #include "tools/unit/Config.h"
@@ -81,12 +82,13 @@ Error Selector::loadDatabase(StringRef Path) {
   Current = &Entry->second;
   if (!IsNew)
     return Error::success();
-  if (Error Bad = Database::load(Path).moveInto(Entry->second))
+  if (Error Bad = Database::load(Path, Given.Python).moveInto(Entry->second))
     return Bad;
   if (Current->commands().empty() && !Given.BuildPath.empty())
     return createStringError("'" + Current->path() +
                              "' holds no command that compiles CUDA");
-  for (const Database::Command &Command : Current->commands())
+  for (const Database::Command &Command : concat<const Database::Command>(
+           Current->commands(), Current->hostCommands()))
     if (Error Bad = add(Command.Filename, &Command, /*IsChosen=*/false))
       return Bad;
   return Error::success();
@@ -151,6 +153,9 @@ Error Selector::choose(StringRef Written) {
   if (!Given.Flags)
     Source =
         Given.BuildPath.empty() ? Database::findFor(Path) : Given.BuildPath;
+  // A JIT's cache has a build of its own for each module.
+  if (!Given.Flags && !Source && !findNinjaFiles(Path).empty())
+    Source = Path;
   if (Source)
     if (Error Bad = loadDatabase(*Source))
       return Bad;

@@ -8,7 +8,8 @@
 
 namespace cuda_warp {
 
-/// SARIF 2.1.0. It reads the source files, so call it before they are fixed.
+/// SARIF 2.1.0, of warnings with fingerprints. It reads the source files, so
+/// call it before they are fixed.
 void writeSarif(llvm::ArrayRef<Warning> Warnings, llvm::raw_ostream &Out);
 
 /// One workflow command of GitHub Actions for each warning.

@@ -7,7 +7,6 @@
 #include "tools/formats/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using json::Array;
@@ -78,7 +77,7 @@ public:
     if (!Found.Main.Fix.empty())
       Fixes.push_back(fix(Found.Main.Fix, /*IsCertain=*/true));
     for (const Remark &Note : Found.Notes) {
-      Object Place = location(Note);
+      Object Place = location(Note.At.File.empty() ? Found.Main : Note);
       Place["id"] = Related.size() + 1;
       Place["message"] = message(Note.Text);
       Related.push_back(std::move(Place));
@@ -92,18 +91,18 @@ public:
         {"locations", Array{location(Found.Main)}},
         {"relatedLocations", std::move(Related)},
         {"fixes", std::move(Fixes)},
-        {"partialFingerprints", Object{{"cudaWarp/v1", fingerprint(Found)}}}};
+        {"partialFingerprints", Object{{"cudaWarp/v1", Found.Fingerprint}}}};
     if (!Found.Flow.empty())
-      Result["codeFlows"] = Array{codeFlow(Found.Flow)};
+      Result["codeFlows"] = Array{codeFlow(Found)};
     return Result;
   }
 
 private:
   /// A thread flow for each role, merged by their execution order (3.38.11).
-  Object codeFlow(ArrayRef<FlowStep> Flow) {
+  Object codeFlow(const Warning &Found) {
     std::map<StringRef, Array> ByRole;
-    for (auto [Time, Row] : enumerate(Flow)) {
-      Object Place = location({Row.At});
+    for (auto [Time, Row] : enumerate(Found.Flow)) {
+      Object Place = location({Row.At.File.empty() ? Found.Main.At : Row.At});
       Place["message"] = message(Row.Action);
       ByRole[Row.Role].push_back(
           Object{{"location", std::move(Place)}, {"executionOrder", Time}});
@@ -129,8 +128,6 @@ private:
   }
 
   Object location(const Remark &Said) {
-    if (Said.At.File.empty())
-      return Object();
     return Object{
         {"physicalLocation",
          Object{{"artifactLocation", artifact(Said.At.File)},
@@ -152,24 +149,8 @@ private:
                   {"artifactChanges", std::move(Changes)}};
   }
 
-  /// Survives moved lines, other white space, another checkout folder and new
-  /// wording. Findings that are alike in all else are numbered.
-  std::string fingerprint(const Warning &Found) {
-    const Span &At = Found.Main.At;
-    const LineIndex &Lines = linesOf(At.File);
-    std::string Code = Lines.line(Lines.positionOf(At.Offset).Line).str();
-    llvm::erase_if(Code, isSpace);
-    std::string Hash =
-        utohexstr(xxh3_64bits(join_items(
-                      "\n", Found.Check,
-                      pathBelow(Root, At.File).value_or(At.File), Code)),
-                  /*LowerCase=*/true, /*Width=*/16);
-    return Hash + ":" + utostr(++Occurrences[Hash]);
-  }
-
   StringRef Root;
   std::map<std::string, LineIndex> Files;
-  StringMap<unsigned> Occurrences;
 };
 
 } // namespace

@@ -1,10 +1,11 @@
 #include "tools/nvcc/Database.h"
-#include "tools/Json.h"
+#include "tools/nvcc/BuildFiles.h"
 #include "tools/nvcc/Translate.h"
-#include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace clang::tooling;
@@ -13,19 +14,18 @@ namespace cuda_warp {
 
 static constexpr StringLiteral FileName = "compile_commands.json";
 
-static bool compilesCuda(const CompileCommand &Command) {
-  ArrayRef<std::string> Words = Command.CommandLine;
-  StringRef Language;
-  for (size_t I = 0; I < Words.size(); ++I) {
-    StringRef Word = Words[I];
-    if (!Word.consume_front("-x") && !Word.consume_front("--x"))
-      continue;
-    Word.consume_front("=");
-    Language = Word.empty() && I + 1 < Words.size() ? Words[I + 1] : Word;
-  }
-  if (!Language.empty())
-    return Language == "cu" || Language == "cuda";
-  return StringRef(Command.Filename).ends_with(".cu");
+/// Whether a host compiler's unit names one of the calls that launch.
+static bool mayLaunch(const CompileCommand &Command) {
+  static const Regex Call("cu(da)?(Launch(Cooperative)?Kernel|"
+                          "GraphAdd(Kernel)?Node|Graph(Exec)?KernelNodeSet)");
+  if (!is_contained({".c", ".cc", ".cpp", ".cxx", ".C"},
+                    sys::path::extension(Command.Filename)))
+    return false;
+  auto Text = MemoryBuffer::getFile(Command.Filename);
+  return Text &&
+         ((*Text)->getBuffer().contains("Kernel") ||
+          (*Text)->getBuffer().contains("GraphAddNode")) &&
+         Call.match((*Text)->getBuffer());
 }
 
 /// Bear also records the programs that nvcc runs on a file.
@@ -40,43 +40,40 @@ static void dropSubcommands(std::vector<CompileCommand> &Commands) {
   });
 }
 
-static Expected<std::vector<CompileCommand>> readCommands(StringRef Path) {
-  auto Buffer = MemoryBuffer::getFile(Path);
-  if (!Buffer)
-    return createStringError(
-        "cannot read '" + Path + "': " + Buffer.getError().message() +
-        "; CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
-  StringRef Text = (*Buffer)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
-  if (Text.trim().empty())
-    return createStringError("'" + Path + "' is empty");
-  // Clang's reader is a YAML parser, which accepts a file that was cut short.
-  std::string Problem;
-  if (Error Bad = parseJson(validUtf8(Text)).takeError())
-    Problem = toString(std::move(Bad));
-  else if (auto Parsed = JSONCompilationDatabase::loadFromBuffer(
-               Text, Problem, JSONCommandLineSyntax::Gnu))
-    return Parsed->getAllCompileCommands();
-  return createStringError("'" + Path +
-                           "' is not a valid compilation database: " + Problem);
+/// A folder stands for its database, or else for every build.ninja below it.
+static std::vector<std::string> buildFilesAt(StringRef Path) {
+  std::string Usual = (Path + "/" + FileName).str();
+  if (sys::fs::is_regular_file(Path) ||
+      (is_contained({".json", ".ninja", ".py"}, sys::path::extension(Path)) &&
+       !sys::fs::is_directory(Path)))
+    return {Path.str()};
+  if (!sys::fs::exists(Usual))
+    if (std::vector<std::string> Found = findNinjaFiles(Path); !Found.empty())
+      return Found;
+  return {Usual};
 }
 
-Expected<Database> Database::load(StringRef Given) {
+Expected<Database> Database::load(StringRef Given, StringRef Python) {
   SmallString<256> Path(Given);
-  if (sys::path::extension(Path) != ".json" || sys::fs::is_directory(Path))
-    if (!sys::fs::is_regular_file(Path))
-      sys::path::append(Path, FileName);
-  Database Result;
-  if (Error Bad = readCommands(Path).moveInto(Result.Commands))
-    return Bad;
   if (std::error_code Bad = sys::fs::make_absolute(Path))
     return errorCodeToError(Bad);
-  Result.Path = std::string(Path);
-  erase_if(Result.Commands, std::not_fn(compilesCuda));
-  for (Command &Entry : Result.Commands) {
-    Entry.Directory =
-        absolutePath(Entry.Directory, sys::path::parent_path(Path));
-    Entry.Filename = absolutePath(Entry.Filename, Entry.Directory);
+  sys::path::remove_dots(Path);
+  Database Result;
+  std::vector<std::string> Files = buildFilesAt(Path);
+  Result.Path = Files.size() == 1 ? Files[0] : std::string(Path);
+  for (const std::string &File : Files) {
+    Expected<std::vector<Command>> Commands = readCommands(File, Python);
+    if (!Commands)
+      return Commands.takeError();
+    for (Command &Entry : *Commands) {
+      Entry.Directory =
+          absolutePath(Entry.Directory, sys::path::parent_path(File));
+      Entry.Filename = absolutePath(Entry.Filename, Entry.Directory);
+      if (compilesCuda(Entry))
+        Result.Commands.push_back(std::move(Entry));
+      else if (mayLaunch(Entry))
+        Result.HostCommands.push_back(std::move(Entry));
+    }
   }
   dropSubcommands(Result.Commands);
   sort(Result.Commands, [](const Command &Left, const Command &Right) {
@@ -93,6 +90,10 @@ std::optional<std::string> Database::findFor(StringRef Source) {
       sys::path::append(Path, Below, FileName);
       if (sys::fs::exists(Path))
         return std::string(Path);
+      // Setuptools builds in build/temp.PLATFORM.
+      if (!Below.empty() && sys::fs::exists(Source + "/setup.py") &&
+          !findNinjaFiles(sys::path::parent_path(Path)).empty())
+        return sys::path::parent_path(Path).str();
     }
   return std::nullopt;
 }

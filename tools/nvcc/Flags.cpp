@@ -29,6 +29,9 @@ public:
   FlagReader(StringRef Directory, vfs::FileSystem &Files)
       : Directory(Directory), Files(Files) {}
 
+  /// Whether a flag that neither nvcc nor clang has may be the host compiler's.
+  bool ForwardsUnknown = false;
+
   Error read(ArrayRef<std::string> Words, FlagSyntax Syntax);
   Expected<ParsedFlags> finish();
 
@@ -37,6 +40,7 @@ private:
   Error apply(const NvccOption &Option);
   Error apply(const opt::Arg &Option, const opt::ArgList &All);
   Error addArchitecture(StringRef Name);
+  void addImpliedMacros();
   void add(StringRef Option, StringRef Value) {
     append_values(Result.ForClang, Option.str(), Value.str());
   }
@@ -46,8 +50,12 @@ private:
   ParsedFlags Result;
   /// The host compiler preprocesses device code too, so its flags count.
   std::vector<std::string> HostWords;
+  /// What -Wp hands to the preprocessor, after all else.
+  std::vector<std::string> PreprocessorWords;
+  /// Of a repeated option, the last counts.
+  std::string GpuArchitecture, Optimization;
+  bool IsRelocatable = false, IsDebug = false, OptimizesDebug = false;
   std::string FirstUnknown;
-  bool ForwardsUnknown = false;
   unsigned FilesRead = 0;
 };
 
@@ -86,7 +94,6 @@ Error FlagReader::apply(const NvccOption &Option) {
                           .Default("");
   StringRef Macro =
       StringSwitch<StringRef>(Name)
-          .Case("device-debug", "__CUDACC_DEBUG__")
           .Case("extensible-whole-program", "__CUDACC_EWP__")
           .Case("expt-relaxed-constexpr", "__CUDACC_RELAXED_CONSTEXPR__")
           .EndsWith("extended-lambda", "__CUDACC_EXTENDED_LAMBDA__")
@@ -98,10 +105,14 @@ Error FlagReader::apply(const NvccOption &Option) {
     add("-D", Macro);
   } else if (Name == "default-stream" && Value == "per-thread") {
     add("-D", "CUDA_API_PER_THREAD_DEFAULT_STREAM=1");
-  } else if (Name == "device-c" ||
-             (Name == "relocatable-device-code" && Value == "true")) {
-    Result.ForClang.emplace_back("-fgpu-rdc");
-    add("-D", "__CUDACC_RDC__");
+  } else if (Name == "device-c" || Name == "relocatable-device-code") {
+    IsRelocatable = Value != "false";
+  } else if (Name == "device-debug") {
+    IsDebug = true;
+  } else if (Name == "dopt") {
+    OptimizesDebug = Value == "on";
+  } else if (Name == "optimize") {
+    Optimization = Value;
   } else if (Name == "ftemplate-depth") {
     Result.ForClang.push_back(("-ftemplate-depth=" + Value).str());
   } else if (Name == "std") {
@@ -111,7 +122,7 @@ Error FlagReader::apply(const NvccOption &Option) {
   } else if (Name.starts_with("forward-unknown-")) {
     ForwardsUnknown = true;
   } else if (Name == "gpu-architecture") {
-    return addArchitecture(Value);
+    GpuArchitecture = Value;
   } else if (Name == "generate-code") {
     // Only the virtual architecture reaches the preprocessor.
     if (!Value.contains("arch="))
@@ -149,6 +160,22 @@ Error FlagReader::apply(const opt::Arg &Option, const opt::ArgList &All) {
   case OPT_o:
     Result.Output = Option.getValue();
     break;
+  case OPT_O:
+    Optimization = Option.getValue();
+    break;
+  case OPT_O0:
+    Optimization = "0";
+    break;
+  case OPT_fopenmp:
+    add("-D", "_OPENMP=201511");
+    break;
+  case OPT_pthread:
+    add("-D", "_REENTRANT");
+    break;
+  case OPT_Wp_COMMA:
+  case OPT_Xpreprocessor:
+    append_range(PreprocessorWords, Option.getValues());
+    break;
   case OPT_D:
   case OPT_U:
   case OPT_I:
@@ -165,6 +192,8 @@ Error FlagReader::apply(const opt::Arg &Option, const opt::ArgList &All) {
   case OPT_gcc_install_dir_EQ:
   case OPT_stdlib_EQ:
   case OPT_nostdinc:
+  case OPT_system_header_prefix:
+  case OPT_no_system_header_prefix:
   case OPT_nostdincxx:
   case OPT_no_offload_inc:
   case OPT_fgpu_rdc:
@@ -217,16 +246,41 @@ Error FlagReader::read(ArrayRef<std::string> Words, FlagSyntax Syntax) {
   return Error::success();
 }
 
+void FlagReader::addImpliedMacros() {
+  if (IsRelocatable) {
+    Result.ForClang.emplace_back("-fgpu-rdc");
+    add("-D", "__CUDACC_RDC__");
+  }
+  if (IsDebug && !OptimizesDebug)
+    add("-D", "__CUDACC_DEBUG__");
+  if (Optimization.empty() || Optimization == "0")
+    return;
+  add("-D", "__OPTIMIZE__");
+  // Glibc's checked functions would clash with clang's device functions.
+  if (any_of(Result.ForClang, [](StringRef Word) {
+        return Word.starts_with("_FORTIFY_SOURCE");
+      }))
+    add("-U", "_FORTIFY_SOURCE");
+}
+
 Expected<ParsedFlags> FlagReader::finish() {
   if (!FirstUnknown.empty() && !ForwardsUnknown)
     return createStringError("unknown flag '" + FirstUnknown +
                              "': neither nvcc nor clang has it");
-  // The host compiler has flags of its own, and nvcc's -std wins over its.
-  std::string Standard = Result.Standard;
+  if (!GpuArchitecture.empty())
+    if (Error Bad = addArchitecture(GpuArchitecture))
+      return Bad;
+  // Nvcc puts the host compiler's flags after its -std, and before the rest.
+  std::vector<std::string> Own = std::exchange(Result.ForClang, {});
+  std::string OwnOptimization = Optimization;
   if (Error Bad = read(HostWords, FlagSyntax::Clang))
     return Bad;
-  if (!Standard.empty())
-    Result.Standard = Standard;
+  append_range(Result.ForClang, Own);
+  if (!OwnOptimization.empty())
+    Optimization = OwnOptimization;
+  if (Error Bad = read(std::exchange(PreprocessorWords, {}), FlagSyntax::Clang))
+    return Bad;
+  addImpliedMacros();
   return std::move(Result);
 }
 
@@ -235,6 +289,7 @@ Expected<ParsedFlags> FlagReader::finish() {
 Expected<ParsedFlags> parseFlags(ArrayRef<std::string> Words, FlagSyntax Syntax,
                                  StringRef Directory, vfs::FileSystem &Files) {
   FlagReader Reader(Directory, Files);
+  Reader.ForwardsUnknown = Syntax == FlagSyntax::Host;
   if (Error Bad = Reader.read(Words, Syntax))
     return Bad;
   return Reader.finish();

@@ -13,6 +13,8 @@ enum class FlagSyntax {
   /// Nvcc's meaning where it has one, and otherwise clang's.
   Nvcc,
   Clang,
+  /// As clang's, but an unknown flag is passed over.
+  Host,
 };
 
 struct ParsedFlags {

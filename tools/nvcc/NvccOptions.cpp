@@ -7,7 +7,7 @@ using namespace llvm;
 namespace cuda_warp {
 
 // The options of CUDA 13.0 as "long:short", or one name where both are alike.
-// 'nvcc --help' leaves out the last three that take a value.
+// 'nvcc --help' leaves out the last five that take a value.
 static constexpr StringLiteral Switches =
     "cuda cubin fatbin ptx optix-ir ltoir preprocess:E "
     "generate-dependencies:M generate-nonsystem-dependencies:MM "
@@ -53,7 +53,7 @@ static constexpr StringLiteral OptionsWithValue =
     "host-linker-script:hls brief-diagnostics:brief-diag "
     "jump-table-density:jtd device-stack-protector compress-mode frandom-seed "
     "sanitize options-file:optf cudafe-options:Xcudafe fatbin-options:Xfatbin "
-    "cicc-options:Xcicc ";
+    "cicc-options:Xcicc nvdisasm-options:Xnvdisasm nvasm-options:Xnvasm ";
 
 namespace {
 struct Spelling {

@@ -1,6 +1,7 @@
 #include "tools/nvcc/Translate.h"
 #include "dialect/Dialect.h"
 #include "tools/nvcc/Flags.h"
+#include "tools/nvcc/Torch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -38,6 +39,21 @@ std::optional<size_t> findCudaCompiler(ArrayRef<std::string> Command) {
       return I;
   }
   return std::nullopt;
+}
+
+bool compilesCuda(const clang::tooling::CompileCommand &Command) {
+  ArrayRef<std::string> Words = Command.CommandLine;
+  StringRef Language;
+  for (size_t I = 0; I < Words.size(); ++I) {
+    StringRef Word = Words[I];
+    if (!Word.consume_front("-x") && !Word.consume_front("--x"))
+      continue;
+    Word.consume_front("=");
+    Language = Word.empty() && I + 1 < Words.size() ? Words[I + 1] : Word;
+  }
+  if (!Language.empty())
+    return Language == "cu" || Language == "cuda";
+  return StringRef(Command.Filename).ends_with(".cu");
 }
 
 std::vector<std::string> Unit::clangCommand(Architecture Target) const {
@@ -81,11 +97,15 @@ static void addNvccMacros(Unit &Result, unsigned Version) {
                   (Prefix + "_MAJOR__=" + Twine(Version / 1000)).str(), "-D",
                   (Prefix + "_MINOR__=" + Twine(Version % 1000 / 10)).str());
   append_values(Flags, "-D", "__CUDACC_VER_BUILD__=0", "-D",
-                PoseAsNvccMacro.str());
+                PoseAsNvccMacro.str(), "-D", "CUDA_DOUBLE_MATH_FUNCTIONS", "-D",
+                "__NVCC_DIAG_PRAGMA_SUPPORT__=1");
+  if (Version >= 12080)
+    append_values(Flags, "-D", "__CUDACC_DEVICE_ATOMIC_BUILTINS__=1");
 }
 
 /// Copies the user's flags. The toolkit's own folders are left out, so that
-/// its headers stay system headers, behind clang's wrappers for them.
+/// its headers stay system headers, behind clang's wrappers for them. PyTorch's
+/// are system headers too, although it names them with -I.
 static void addUserFlags(std::vector<std::string> &Flags,
                          ArrayRef<std::string> Given, StringRef Directory,
                          const Toolkit &Cuda) {
@@ -98,14 +118,15 @@ static void addUserFlags(std::vector<std::string> &Flags,
     std::string Folder = absolutePath(Given[++I], Directory);
     if (!sys::fs::equivalent(Folder, Cuda.Root + "/include") &&
         !sys::fs::equivalent(Folder, Cuda.Root + "/include/cccl"))
-      append_values(Flags, Given[I - 1], Folder);
+      append_values(Flags, holdsTorch(Folder) ? "-isystem" : Given[I - 1],
+                    Folder);
   }
 }
 
 Expected<Unit> Translator::translate(StringRef File, StringRef Compiler,
                                      std::vector<std::string> Words,
-                                     StringRef Directory) {
-  bool IsNvcc = !isClang(Compiler), HasFlags = !Words.empty();
+                                     StringRef Directory, bool IsHostUnit) {
+  bool IsNvcc = !isClang(Compiler) && !IsHostUnit, HasFlags = !Words.empty();
   if (IsNvcc) {
     auto FlagsIn = [](StringRef Variable) {
       return splitWords(sys::Process::GetEnv(Variable).value_or(""));
@@ -121,7 +142,10 @@ Expected<Unit> Translator::translate(StringRef File, StringRef Compiler,
     return createStringError("a no-break space stands before a flag in '" +
                              StringRef(Line).trim() + "'; use a plain space");
   Expected<ParsedFlags> Parsed =
-      parseFlags(Words, IsNvcc ? FlagSyntax::Nvcc : FlagSyntax::Clang,
+      parseFlags(Words,
+                 IsHostUnit ? FlagSyntax::Host
+                 : IsNvcc   ? FlagSyntax::Nvcc
+                            : FlagSyntax::Clang,
                  Directory, *vfs::getRealFileSystem());
   if (!Parsed)
     return Parsed.takeError();
@@ -140,8 +164,13 @@ Expected<Unit> Translator::translate(StringRef File, StringRef Compiler,
   if (!Parsed->Output.empty())
     Result.Output = absolutePath(Parsed->Output, Directory);
   chooseArchitectures(Result, *Parsed, Cuda->Version, !Compiler.empty());
-  if (Parsed->Standard.empty())
-    Parsed->Standard = HasFlags ? "gnu++17" : "gnu++20";
+  if (IsHostUnit)
+    Result.Architectures = {{90, Architecture::Specific}};
+  // Every unit is parsed as C++, and PyTorch asks for C++20 by itself.
+  if (!StringRef(Parsed->Standard).contains("++"))
+    Parsed->Standard = HasFlags && none_of(Parsed->ForClang, holdsTorch)
+                           ? "gnu++17"
+                           : "gnu++20";
   // Clang stops instantiating templates at its error limit.
   Result.Flags = {"-xcuda",
                   "--cuda-device-only",
@@ -175,13 +204,15 @@ Translator::translate(const clang::tooling::CompileCommand &Command) {
   };
   return translate(Command.Filename, Words.front(),
                    Words.drop_front().take_until(EndsCommand).vec(),
-                   Command.Directory);
+                   Command.Directory,
+                   !compilesCuda(Command) &&
+                       !sys::path::filename(Words.front()).starts_with("nvcc"));
 }
 
 Expected<Unit> Translator::translate(StringRef File,
                                      ArrayRef<std::string> Flags,
                                      StringRef Directory) {
-  return translate(File, "", Flags.vec(), Directory);
+  return translate(File, "", Flags.vec(), Directory, /*IsHostUnit=*/false);
 }
 
 } // namespace cuda_warp

@@ -33,7 +33,8 @@ public:
                       std::vector<std::string> ExtraFlags = {})
       : CudaPath(std::move(CudaPath)), ExtraFlags(std::move(ExtraFlags)) {}
 
-  /// For a command of a build: nvcc's or clang's, behind any launcher.
+  /// For a command of a build: nvcc's or clang's, behind any launcher. A host
+  /// compiler's unit is read as CUDA too, for the launches in it.
   llvm::Expected<Unit> translate(const clang::tooling::CompileCommand &Command);
   /// For flags that a person gave, in either spelling; there may be none.
   llvm::Expected<Unit> translate(llvm::StringRef File,
@@ -43,12 +44,14 @@ public:
 private:
   llvm::Expected<Unit> translate(llvm::StringRef File, llvm::StringRef Compiler,
                                  std::vector<std::string> Words,
-                                 llvm::StringRef Directory);
+                                 llvm::StringRef Directory, bool IsHostUnit);
 
   std::string CudaPath;
   std::vector<std::string> ExtraFlags;
   ToolkitFinder Toolkits;
 };
+
+bool compilesCuda(const clang::tooling::CompileCommand &Command);
 
 /// The index of nvcc or clang in a command, past launchers such as ccache.
 std::optional<size_t> findCudaCompiler(llvm::ArrayRef<std::string> Command);

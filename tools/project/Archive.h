@@ -20,7 +20,8 @@ inline auto membersOf(Remark &R) {
 inline auto membersOf(FlowStep &S) { return std::tie(S.At, S.Role, S.Action); }
 inline auto membersOf(Warning &W) {
   return std::tie(W.Check, W.IsError, W.Main, W.Notes, W.Picture,
-                  W.UnlessDefined, W.IsAboutArchitecture, W.Causes, W.Flow);
+                  W.UnlessDefined, W.IsAboutArchitecture, W.IsAboutIdleKernel,
+                  W.Causes, W.Flow);
 }
 inline auto membersOf(SiteResult &S) {
   return std::tie(S.At, S.Kernel, S.Operation, S.Shape, S.PathHash, S.Status,
@@ -31,7 +32,8 @@ inline auto membersOf(OrderVerdict &O) {
                   O.HasMbarriers, O.Status, O.Details);
 }
 inline auto membersOf(KernelResult &K) {
-  return std::tie(K.At, K.Name, K.MangledName, K.IsExternallyVisible);
+  return std::tie(K.At, K.Name, K.MangledName, K.IsExternallyVisible,
+                  K.Arguments, K.Status, K.Details);
 }
 inline auto membersOf(LaunchShape &S) { return std::tie(S.X, S.Y, S.Z); }
 inline auto membersOf(LaunchResult &L) {

@@ -39,6 +39,9 @@ LintResult mergePasses(std::vector<LintResult> Passes, bool AreGuessed) {
     if (AreGuessed && &Pass != Best) {
       llvm::erase_if(Pass.Warnings, std::mem_fn(&Warning::isUnanalyzed));
       Pass.IgnoredErrors.clear();
+      llvm::erase_if(Pass.Kernels, [](const KernelResult &Kernel) {
+        return Kernel.Status != KernelStatus::Judged;
+      });
     }
     Merged.append(std::move(Pass));
   }

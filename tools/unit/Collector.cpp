@@ -76,6 +76,24 @@ SiteResult Collector::convert(const Site &Reached) {
           Reached.Objects};
 }
 
+KernelResult Collector::convert(const KernelRecord &Kernel) {
+  KernelResult Converted{spanAt(Kernel.Loc), Kernel.Name, Kernel.MangledName,
+                         Kernel.IsExternallyVisible, Kernel.Arguments};
+  if (!Kernel.Obstacle) {
+    Converted.Details =
+        Kernel.Assumed ? describeAssumption(*Kernel.Assumed) : "";
+    return Converted;
+  }
+  GapKind Kind = Kernel.Obstacle->Kind;
+  Converted.Status =
+      Kind == GapKind::NotInstantiated ? KernelStatus::NotInstantiated
+      : Kind == GapKind::NoLaunch || Kernel.Obstacle->isAboutArchitecture()
+          ? KernelStatus::NotInThisUnit
+          : KernelStatus::NotJudged;
+  Converted.Details = describeObstacle(*Kernel.Obstacle);
+  return Converted;
+}
+
 void Collector::addReport(const Report &Analysed, const ASTContext &Context) {
   for (const Site &Reached : Analysed.Sites)
     Result.Sites.push_back(convert(Reached));
@@ -85,8 +103,7 @@ void Collector::addReport(const Report &Analysed, const ASTContext &Context) {
                              Order.ClusterSize, Order.HasMbarriers,
                              Order.Status, describe(Order, Sources)});
   for (const KernelRecord &Kernel : Analysed.Kernels)
-    Result.Kernels.push_back({spanAt(Kernel.Loc), Kernel.Name,
-                              Kernel.MangledName, Kernel.IsExternallyVisible});
+    Result.Kernels.push_back(convert(Kernel));
   for (const LaunchRecord &Launch : Analysed.Launches)
     Result.Launches.push_back({spanAt(Launch.Loc), Launch.Name,
                                Launch.MangledName, Launch.Shape,
@@ -105,11 +122,13 @@ void Collector::addReport(const Report &Analysed, const ASTContext &Context) {
                                          Found.MaskDefinitions, Found.Context))
       Extra.Causes.push_back(spanOf(Cause));
   }
+  GapCauses.insert_range(Analysed.HarmfulErrors);
   for (const Gap &Unseen : Analysed.Gaps) {
     GapCauses.insert(Unseen.CauseLoc);
-    Extras[{spanAt(Unseen.Loc), describe(Unseen).Warning}].IsAboutArchitecture =
-        Unseen.Kind == GapKind::NeedsOtherArchitecture ||
-        Unseen.Kind == GapKind::DefaultArchitecture;
+    Warning &Extra = Extras[{spanAt(Unseen.Loc), describe(Unseen).Warning}];
+    Extra.IsAboutArchitecture = Unseen.isAboutArchitecture();
+    Extra.IsAboutIdleKernel = Unseen.Kind == GapKind::NotInstantiated ||
+                              Unseen.Kind == GapKind::NoLaunch;
   }
 }
 
@@ -138,6 +157,9 @@ void Collector::addWarning(const tidy::ClangTidyError &Reported) {
   Converted.Check = Reported.DiagnosticName;
   Converted.IsError = Reported.IsWarningAsError ||
                       Reported.DiagLevel == tooling::Diagnostic::Error;
+  // An error in a -D or an -include has no file of its own.
+  if (Main.At.File.empty())
+    Main.At = spanAt(Sources.getMainFileID(), 0, 0);
   Converted.Main = std::move(Main);
   for (const tooling::DiagnosticMessage &Note : Reported.Notes)
     Converted.Notes.push_back(convert(Note));

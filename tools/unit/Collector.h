@@ -21,7 +21,7 @@ public:
   /// Marks the warning with this text as void if the kernel is found elsewhere.
   void addMissingKernel(const LaunchRecord &Launch, const std::string &Text);
   void addWarning(const clang::tidy::ClangTidyError &Reported);
-  /// Counts the error, unless the report gave it as the cause of a gap.
+  /// Counts the error, unless the report says that it may have hidden code.
   void addCompileError(clang::SourceLocation Loc, std::string Text);
 
 private:
@@ -32,6 +32,7 @@ private:
   Span spanAt(clang::FileID File, unsigned Offset, unsigned Length);
   Remark convert(const clang::tooling::DiagnosticMessage &Given);
   SiteResult convert(const Site &Reached);
+  KernelResult convert(const KernelRecord &Kernel);
 
   clang::SourceManager &Sources;
   LintResult &Result;

@@ -13,7 +13,7 @@ namespace cuda_warp {
 ///
 /// Most projects start their list of checks with "-*". A list that turns these
 /// checks off without naming them is taken to be about other checks, unless it
-/// is nothing but "-*".
+/// is nothing but "-*". A misspelt check or option of ours is an error.
 llvm::Expected<clang::tidy::ClangTidyOptions>
 optionsFor(llvm::StringRef File,
            const clang::tidy::ClangTidyOptions &Overrides = {},
@@ -26,6 +26,10 @@ llvm::Expected<clang::tidy::ClangTidyOptions> parseConfig(llvm::StringRef Text,
 /// The flags that the configuration adds to every command.
 std::vector<std::string>
 extraFlagsOf(const clang::tidy::ClangTidyOptions &Options);
+
+/// The kernels that the Instantiations option lists, in its order.
+std::vector<std::string>
+instantiationsOf(const clang::tidy::ClangTidyOptions &Options);
 
 bool enablesAnyCheck(const clang::tidy::ClangTidyOptions &Options);
 

@@ -2,6 +2,7 @@
 #include "checks/Wording.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "tools/unit/Collector.h"
+#include "tools/unit/Config.h"
 #include "tools/unit/LibraryBodies.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
 
@@ -105,7 +106,7 @@ private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     Running.emplace(Compiler, Settings, Result);
-    installDialect(Compiler, &Learned);
+    installDialect(Compiler, &Learned, instantiationsOf(Settings.Options));
     skipUnusedLibraryBodies(Compiler);
     if (Settings.BeforeParse)
       Settings.BeforeParse(Compiler);

@@ -1,5 +1,6 @@
 #include "tools/unit/Result.h"
 #include "checks/Registry.h"
+#include <set>
 
 namespace cuda_warp {
 
@@ -9,6 +10,7 @@ bool Warning::isUnanalyzed() const {
 
 Warning unanalyzedFile(std::string File, std::string Text) {
   Warning Result{checkName(CheckKind::Unanalyzed).str()};
+  Result.IsAboutWholeFile = true;
   Result.Main = {{std::move(File), 0, 0, 1, 1, 1, 1}, std::move(Text)};
   return Result;
 }
@@ -46,6 +48,35 @@ template <typename T> static void keepDistinct(std::vector<T> &Entries) {
   Entries.erase(llvm::unique(Entries), Entries.end());
 }
 
+/// A kernel in a header need only be instantiated and launched by one unit.
+static void mergeKernels(std::vector<KernelResult> &Kernels,
+                         std::vector<Warning> &Warnings) {
+  keepOnePerKey(
+      Kernels,
+      [](const KernelResult &Entry) {
+        return std::tie(Entry.At, Entry.Name, Entry.MangledName);
+      },
+      [](const KernelResult &Entry) {
+        return std::pair(-static_cast<int>(Entry.Status),
+                         llvm::StringRef(Entry.Details));
+      });
+  std::set<std::pair<Span, std::string>> Instantiated;
+  for (const KernelResult &Entry : Kernels)
+    if (Entry.Status != KernelStatus::NotInstantiated)
+      Instantiated.emplace(Entry.At, Entry.Name);
+  std::erase_if(Kernels, [&](const KernelResult &Entry) {
+    return Entry.Status == KernelStatus::NotInstantiated &&
+           Instantiated.contains({Entry.At, Entry.Name});
+  });
+  std::set<Span> Idle;
+  for (const KernelResult &Entry : Kernels)
+    if (Entry.Status < KernelStatus::Judged)
+      Idle.insert(Entry.At);
+  std::erase_if(Warnings, [&](const Warning &Entry) {
+    return Entry.IsAboutIdleKernel && !Idle.contains(Entry.Main.At);
+  });
+}
+
 void LintResult::normalize() {
   // A header's fix must suit every unit that includes it: none beats any, and
   // one that needs no #include beats one that does.
@@ -74,7 +105,7 @@ void LintResult::normalize() {
         return std::pair(-static_cast<int>(Entry.Status),
                          llvm::StringRef(Entry.Details));
       });
-  keepDistinct(Kernels);
+  mergeKernels(Kernels, Warnings);
   keepDistinct(Launches);
   keepDistinct(IgnoredErrors);
 }

@@ -56,6 +56,12 @@ struct Warning {
   std::string UnlessDefined;
   /// Void if it is absent under another architecture of the command.
   bool IsAboutArchitecture = false;
+  /// Void if another unit judges the kernel that it is placed at.
+  bool IsAboutIdleKernel = false;
+  /// Whether it stands for a unit with no result.
+  bool IsAboutWholeFile = false;
+  /// Set by addFingerprints(), once the units have been merged.
+  std::string Fingerprint;
   /// Code that decides who gets there, whether or not a note shows it.
   std::vector<Span> Causes;
   /// For a hang, in the order of time.
@@ -90,10 +96,23 @@ struct OrderVerdict {
   std::string Details;
 };
 
+/// Where units differ on a kernel, the last of these counts.
+enum class KernelStatus : uint8_t {
+  NotInstantiated,
+  /// It lacks a launch or an architecture, which another unit may have.
+  NotInThisUnit,
+  Judged,
+  NotJudged,
+};
+
 struct KernelResult {
   Span At;
   std::string Name, MangledName;
   bool IsExternallyVisible = false;
+  std::string Arguments;
+  KernelStatus Status = KernelStatus::Judged;
+  /// The reason and the remedy, or else what was assumed.
+  std::string Details;
 
   auto operator<=>(const KernelResult &) const = default;
 };

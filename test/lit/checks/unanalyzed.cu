@@ -20,12 +20,13 @@ __global__ void exponential() { tree<40>(); }
 __global__ void jumps_back() { again: __syncthreads(); if (clock() % 2) goto again; }
 // CHECK: :[[@LINE+1]]:{{.*}} kernel 'for_a_jit' {{.*}} never instantiates it [cuda-warp-unanalyzed]
 template <int N> CUDA_WARP_BLOCK_SHAPE(32, 4, 1) __global__ void for_a_jit() { allocate(); }
+// CHECK: :[[@LINE+1]]:{{.*}} kernel 'not_launched' {{.*}} a compile error hides its code: {{.*}} [cuda-warp-unanalyzed]
+__global__ void not_launched() { missing(); }
 
 // None of these hides anything.
 __global__ void run_time_condition() { if (clock() % 2) allocate(); }
 __global__ void jumps_ahead() { if (threadIdx.x >= 32) goto done; allocate(); done:; }
 __global__ void long_loop() { for (long i = 0; i < 1L << 40; ++i) __syncthreads(); }
-__global__ void broken_but_not_launched() { missing(); }
 
 __global__ void elsewhere();
 void launch() {
