@@ -1,8 +1,11 @@
 #include "analysis/Analyze.h"
 #include "analysis/Findings.h"
+#include "analysis/KernelGaps.h"
 #include "analysis/OrderFindings.h"
+#include "analysis/kernel/AssumedBlock.h"
 #include "analysis/kernel/Coverage.h"
 #include "analysis/launch/DeclaredShapes.h"
+#include "analysis/launch/ErrorGaps.h"
 #include "analysis/launch/LaunchTable.h"
 #include "analysis/models/CudaModels.h"
 #include "analysis/source/UserCode.h"
@@ -17,7 +20,7 @@ class UnitAnalysis {
 public:
   UnitAnalysis(ASTContext &Context, const AnalysisOptions &Options,
                const ParseFacts &Facts)
-      : Known(Options), U{Context, Options, Facts, Known}, Findings(U),
+      : Known(Context, Options), U{Context, Options, Facts, Known}, Findings(U),
         Points(U), Order(U, Points, Findings, Result) {}
 
   Report run() {
@@ -26,28 +29,27 @@ public:
     for (const auto &[Kernel, Launches] : Table)
       LaunchesOfText[Kernel->Decl->getLocation()] +=
           std::max<size_t>(Launches.size(), 1);
-    for (const auto &[Kernel, Launches] : Table) {
+    for (const auto &[Entry, Record] : llvm::zip(Table, Result.Kernels)) {
+      const auto &[Kernel, Launches] = Entry;
+      Current = &Record;
       Order.HasOtherLaunches = LaunchesOfText[Kernel->Decl->getLocation()] > 1;
       if (Launches.empty())
-        listSites({Kernel});
+        analyzeWithoutBlock({Kernel});
       for (const Launch &L : Launches)
-        analyze(L);
+        if (L.IsOnlyDeclared && L.Source.Given.isUnknown())
+          analyzeWithoutBlock(L);
+        else
+          analyze(L);
     }
+    addErrorGaps(U, Result);
     Result.Findings = Findings.finish();
     Result.CanIncludeHelpers = U.Facts.CanIncludeHelpers;
     return std::move(Result);
   }
 
 private:
-  /// One warning for a kernel, however many instantiations it has.
   void addGap(const Launch &L, Gap Unseen) {
-    const FunctionDecl *Kernel = L.Kernel->Decl;
-    Unseen.Kernel = Kernel->getNameAsString();
-    Unseen.Loc = isUserCode(Kernel)            ? Kernel->getLocation()
-                 : L.Source.UserCall.isValid() ? L.Source.UserCall
-                                               : L.Source.Loc;
-    if (GapPlaces.insert(Unseen.Loc).second)
-      Result.Gaps.push_back(std::move(Unseen));
+    Gaps.add(*Current, L, std::move(Unseen));
   }
 
   /// Without a shape nothing is judged, but the sites still count as undecided.
@@ -56,14 +58,41 @@ private:
         !U.Context.getLangOpts().CUDAIsDevice)
       return;
     Run Probe(U, L, {.Shape = {threadLimitOf(L.Kernel->Decl), 1, 1}});
+    size_t Earlier = Result.Sites.size();
     addCoverage(Result, L, Probe, {}, Order.check(L, Probe, {}));
-    if (L.Source.Loc.isValid() && !Probe.M.Gaps.empty())
+    if (!Probe.M.Gaps.empty())
       addGap(L, Probe.M.Gaps.front());
+    else if (llvm::any_of(llvm::drop_begin(Result.Sites, Earlier),
+                          [](const Site &Listed) {
+                            return Listed.Status == SiteStatus::Undecided;
+                          }))
+      addGap(L, {L.Source.Loc.isValid() ? GapKind::ShapeUnknown
+                                        : GapKind::NoLaunch});
+  }
+
+  void analyzeWithoutBlock(Launch L) {
+    L.Source = {};
+    if (!L.Kernel->mustRun())
+      return listSites(L);
+    if (!U.Context.getLangOpts().CUDAIsDevice)
+      return addGap(L, {GapKind::HostPass});
+    AssumedBlock Found = assumeBlock(U, L);
+    if (!Found.Assumed.Source.Given.isExact())
+      return listSites(L);
+    llvm::SaveAndRestore<const AssumedBlock *> Scope(Assumption, &Found);
+    Current->Assumed = Found.Assumed.Source;
+    analyze(Found.Assumed);
+    if (Found.Assumed.Source.Kind == ShapeSource::AnyBlock)
+      addGap(L, {GapKind::NoLaunch});
   }
 
   /// With run-time extents, a fault has to show in every stand-in shape.
   void keepCommonFaults(const Launch &L, ArrayRef<BlockShape> OtherShapes,
                         SmallVector<const Violation *> &Violations) {
+    if (Assumption)
+      llvm::erase_if(Violations, [&](const Violation *B) {
+        return Assumption->Cured.contains(B->Site);
+      });
     // A table of block sizes often goes on below a warp, to no purpose.
     if (L.IsOneOfMany && L.Source.Given.isExact())
       llvm::erase_if(Violations, [](const Violation *B) {
@@ -105,10 +134,10 @@ private:
     Examination Exam(U, L, Shapes[0]);
     SmallVector<const Violation *> Violations(
         llvm::make_pointer_range(Exam.violations()));
-    if (ArrayRef<Gap> Gaps = Exam.real().M.Gaps; !Gaps.empty()) {
-      addGap(L, Gaps.front());
+    if (ArrayRef<Gap> Met = Exam.real().M.Gaps; !Met.empty()) {
+      addGap(L, Met.front());
       // The lost code may have been the very test that makes it right.
-      if (llvm::any_of(Gaps, [](const Gap &Unseen) {
+      if (llvm::any_of(Met, [](const Gap &Unseen) {
             return Unseen.isLostCode() || Unseen.Kind == GapKind::ReturnInAsm;
           }))
         Violations.clear();
@@ -131,7 +160,10 @@ private:
   FindingSet Findings;
   LaunchPoints Points;
   OrderFindings Order;
-  llvm::DenseSet<SourceLocation> GapPlaces;
+  KernelGaps Gaps{Result, U.Options.IsStrict};
+  /// Of the kernel at hand.
+  KernelRecord *Current = nullptr;
+  const AssumedBlock *Assumption = nullptr;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "analysis/OrderFindings.h"
 #include "analysis/source/UserCode.h"
 #include "clang/AST/Mangle.h"
+#include "analysis/kernel/AssumedBlock.h"
 
 using namespace clang;
 
@@ -24,10 +25,31 @@ void OrderFindings::note(const Launch &L, OrderResult &Played,
     Findings.add(*Played.Found);
 }
 
+/// A block that was only assumed must not be why a kernel is faulty.
+void OrderFindings::doubtBlock(std::optional<OrderResult> &Played, const Launch &L, const Run &Walk, ArrayRef<BlockShape> OtherBlocks) {
+  auto IsCorrectIn = [&](BlockShape Shape) {
+    Launch Other = L;
+    Other.Source.Given = {Shape.X, Shape.Y, Shape.Z};
+    Run OtherWalk(U, Other, {.Shape = Shape});
+    if (!reachesAllOf(OtherWalk, Walk))
+      return false;
+    std::optional<OrderResult> Again = Order.check(Other, OtherWalk);
+    if (Played->Record.IsAboutRaces)
+      Again = Order.checkHazards(Other, OtherWalk, Again, /*HasOtherFault=*/false);
+    return Again && Again->Record.Status == OrderStatus::Checked;
+  };
+  if (!Played || !Played->Found || llvm::none_of(OtherBlocks, IsCorrectIn))
+    return;
+  Played = OrderResult{Played->Record};
+  Played->Record.Status = OrderStatus::Undecided;
+  Played->Record.Reason = OrderDoubt::ShapeUnknown;
+}
+
 llvm::DenseMap<const CallPath *, bool>
 OrderFindings::check(const Launch &L, Run &Walk,
-                     ArrayRef<const Violation *> Reported) {
+                     ArrayRef<const Violation *> Reported, ArrayRef<BlockShape> OtherBlocks) {
   std::optional<OrderResult> Hangs = Order.check(L, Walk);
+  doubtBlock(Hangs, L, Walk, OtherBlocks);
   const Deadlock *Hang = Hangs && Hangs->Found ? &*Hangs->Found->Hang : nullptr;
   bool IsUpset = llvm::any_of(Reported, upsetsOrder);
   bool HasOtherFault = IsUpset ||
@@ -37,6 +59,7 @@ OrderFindings::check(const Launch &L, Run &Walk,
                        });
   std::optional<OrderResult> Hazards =
       Order.checkHazards(L, Walk, Hangs, HasOtherFault);
+doubtBlock(Hazards, L, Walk, OtherBlocks);
   // A race says more than a hang that needs a schedule.
   bool Races =
       Hazards && Hazards->Found && Hazards->Found->Check == CheckKind::Race;

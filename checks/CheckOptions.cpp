@@ -1,4 +1,5 @@
 #include "checks/CheckOptions.h"
+#include "checks/Instantiations.h"
 #include "checks/Registry.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,7 +15,7 @@ namespace cuda_warp {
 static constexpr llvm::StringLiteral ShapesKey = "cuda-warp-linear.BlockShapes";
 static constexpr llvm::StringLiteral BudgetKey = "cuda-warp-linear.StepBudget";
 static constexpr std::pair<llvm::StringLiteral, bool AnalysisOptions::*>
-    FlagKeys[] = {
+    FlagKeys[] = {{StrictKey, &AnalysisOptions::IsStrict},
         {"cuda-warp-race.Pedantic", &AnalysisOptions::IsPedanticOnRaces},
         {"cuda-warp-lifetime.Pedantic",
          &AnalysisOptions::IsPedanticOnLifetimes},
@@ -109,6 +110,10 @@ AnalysisOptions readOptions(tidy::ClangTidyContext &Tidy) {
           parseShapes(configured(Tidy, ShapesKey)).moveInto(Options.Shapes))
     Reject(ShapesKey, std::move(Bad));
 
+  if (Error Bad = parseInstantiations(configured(Tidy, InstantiationsKey))
+                      .moveInto(Options.Instantiations))
+    Reject(InstantiationsKey, std::move(Bad));
+
   for (auto [Key, Rule] : WrapperKeys) {
     std::vector<std::string> Names;
     if (Error Bad = parseNames(configured(Tidy, Key)).moveInto(Names))
@@ -140,15 +145,20 @@ AnalysisOptions readOptions(tidy::ClangTidyContext &Tidy) {
   return Options;
 }
 
+std::vector<StringRef> allOptionKeys() {
+  std::vector<StringRef> Keys{ShapesKey, InstantiationsKey, BudgetKey};
+ llvm::append_range(Keys, llvm::make_first_range(FlagKeys));
+  llvm::append_range(Keys, llvm::make_first_range(WrapperKeys));
+  return Keys;
+}
+
 void storeOptions(const tidy::ClangTidyContext &Tidy,
                   tidy::ClangTidyOptions::OptionMap &Stored) {
-  Stored[ShapesKey] = configured(Tidy, ShapesKey);
-  for (const auto &Wrapper : WrapperKeys)
-    Stored[Wrapper.first] = configured(Tidy, Wrapper.first);
-  for (const auto &Flag : FlagKeys) {
-    StringRef Text = configured(Tidy, Flag.first);
-    Stored[Flag.first] = Text.empty() ? StringRef("false") : Text;
-  }
+  for (StringRef Key : allOptionKeys())
+    Stored[Key] = configured(Tidy, Key);
+  for (StringRef Key : llvm::make_first_range(FlagKeys))
+    if (configured(Tidy, Key).empty())
+      Stored[Key] = StringRef("false");
   StringRef Budget = configured(Tidy, BudgetKey);
   Stored[BudgetKey] =
       StringRef(Budget.empty() ? llvm::utostr(AnalysisOptions().StepBudget)

@@ -114,7 +114,7 @@ static std::string describe(ArrayRef<std::pair<std::string, int64_t>> Numbers) {
 std::string describeWitness(const Finding &Found, StringRef Verb) {
   std::string Launch = formatv(
       "{0} with blocks of {1}",
-      Found.Source.isDeclared() ? "declared" : "launched", Found.Shape.str());
+      Found.Source.isAssumed() ? "run" : Found.Source.isDeclared() ? "declared" : "launched", Found.Shape.str());
   if (!Found.Witness->Numbers.empty())
     Launch +=
         formatv("; it {0} with {1}", Verb, describe(Found.Witness->Numbers));
@@ -176,6 +176,9 @@ Message describeHang(const Finding &Found) {
   if (!Hang.EndsFor.empty())
     Launch += ", and ends with " + describe(Hang.EndsFor);
   Text.Notes.push_back({Found.Source.Loc, Launch});
+  if (std::string Assumption = describeAssumption(Found.Source);
+      !Assumption.empty())
+    Text.Notes.push_back({Found.Source.Loc, Assumption});
   return Text;
 }
 

@@ -25,7 +25,7 @@ static constexpr CheckInfo Checks[] = {
     {CheckKind::Lifetime, "cuda-warp-lifetime",
      "An mbarrier, tensor memory or shared memory is used outside its life."},
     {CheckKind::Unanalyzed, "cuda-warp-unanalyzed",
-     "A launched kernel could not be analysed."},
+     "A kernel or a launch could not be analysed."},
 };
 
 llvm::ArrayRef<CheckInfo> allChecks() { return Checks; }

@@ -224,7 +224,7 @@ void OrderCheck::forEachPoint(
       (Record.IsAboutRaces && Record.Shape && !Record.Witnesses &&
        llvm::is_contained({OrderDoubt::NoWitness, OrderDoubt::ShapeUnknown},
                           Record.Reason)))
-    Visit(Symbolic.anywhere(*L.Kernel, Walk.M.Setting.Shape));
+    Visit(Symbolic.anywhere(L, Walk.M.Setting.Shape));
 }
 
 static OrderStatus statusOf(const OrderResult &Result, bool IsSuspect) {
