@@ -106,10 +106,10 @@ private:
       return;
     if (!U.Context.getLangOpts().CUDAIsDevice)
       return addGap(L, {GapKind::HostPass});
-    AssumedBlock Found = assumeBlock(U, L);
+    const AssumedBlock &Found = Assumptions.emplace_back(assumeBlock(U, L));
     if (!Found.Assumed.Source.Given.isExact())
       return listSites(L);
-    llvm::SaveAndRestore<const AssumedBlock *> Scope(Assumption, &Found);
+    llvm::SaveAndRestore Scope(Assumption, &Found);
     Current->Assumed = Found.Assumed.Source;
     analyze(Found.Assumed);
     if (Found.Assumed.Source.Kind == ShapeSource::AnyBlock)
@@ -205,6 +205,8 @@ private:
   LaunchPoints Points;
   OrderCheck Order;
   KernelGaps Gaps{Result, U.Options.IsStrict};
+  /// Fixes are verified at the end, against the launches in here.
+  std::deque<AssumedBlock> Assumptions;
   /// Of the kernel at hand.
   KernelRecord *Current = nullptr;
   const AssumedBlock *Assumption = nullptr;

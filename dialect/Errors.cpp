@@ -126,9 +126,6 @@ private:
       if (Last.Id == diag::err_cuda_ovl_target)
         learn(DialectRepair::MakeHostDevice, Info.getLocation());
       return;
-    case diag::note_cuda_ovl_candidate_target_mismatch:
-      learn(DialectRepair::MakeHostDevice, Last.Loc);
-      [[fallthrough]];
     // Nvcc lets both sides call what is constexpr or defaulted.
     case diag::note_ovl_candidate_bad_target:
       return learn(DialectRepair::MakeHostDevice, Info.getLocation());

@@ -34,8 +34,8 @@ static std::string declarationFor(const FunctionDecl *Kernel,
       Directives.insert(
           0, ("using namespace " + Namespace->getName() + "; ").str());
   return ("namespace " + InstantiationPrefix + Twine(Index) + " { " +
-          Directives + "auto *const kernel = &" + Kernel->getName() +
-          Arguments + "; }")
+          Directives + "auto *const __cuda_warp_kernel = &" +
+          Kernel->getName() + Arguments + "; }")
       .str();
 }
 

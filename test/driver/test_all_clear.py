@@ -61,7 +61,7 @@ def test_summary_and_coverage_name_what_was_not_judged():
 
 def test_strict_fails_on_each_kind():
     ended = lint(write("k.cu", IDLE), "--strict", *ARCH, status=2)
-    assert ended.findings == [("k.cu", line, UNANALYZED) for line in (1, 5, 12)]
+    assert ended.findings == [("k.cu", line, UNANALYZED) for line in (1, 5, 13)]
     assert lint(write("k.cu", CORRECT), "--strict", *ARCH, status=0).out == ""
     lint(write("k.cu", TEMPLATE.replace("\n", " // NOLINT\n")), "--strict", *ARCH, status=0)
 

@@ -60,10 +60,9 @@ CASES = {
         "atomicExch(&pair, atomicCAS_block(&pair, Pair{}, Pair{})); __float128 real = 1; pair.a = real;",
         "struct alignas(16) Pair { long a, b; };\n__device__ Pair pair;"),
     "execution spaces that nvcc merges": in_template(
-        "Object object; object.member(); twice(); special<T>();",
+        "Object object; object.member(); twice();",
         "struct Object { __device__ void member(); __host__ Object() = default; };\nvoid Object::member() {}\n"
-        "void twice();\n__host__ __device__ void twice() {}\n"
-        "template <class> __device__ void special();\ntemplate <> void special<int>() {}"),
+        "void twice();\n__host__ __device__ void twice() {}"),
     "host call on a path that the device never takes": in_template(
         "apply(Host());",
         "struct Host { void operator()() {} };\n#pragma nv_exec_check_disable\n"

@@ -26,7 +26,9 @@ StringSet<> findLooseEnds(ArrayRef<const LintResult *> Units) {
   for (const LintResult *Unit : Units)
     for (const KernelResult &Kernel : Unit->Kernels)
       if (Kernel.IsExternallyVisible && !Launched.contains(Kernel.MangledName))
-        Loose.insert(identifierOf(Kernel.Name));
+        // The driver is asked for a kernel by its mangled name.
+        Loose.insert_range(std::array<StringRef, 2>{identifierOf(Kernel.Name),
+                                                    Kernel.MangledName});
   Loose.erase("");
   return Loose;
 }
