@@ -6,3 +6,10 @@
   files: \.(cu|cuh)$
   # One run sees the launches of all the files, and is parallel by itself.
   require_serial: true
+- id: cuda-warp-lint-archive
+  name: cuda-warp-lint
+  description: The same from a prebuilt archive, which the first of 'args' names as --archive=PATH_OR_URL.
+  entry: scripts/from-archive.sh
+  language: script
+  files: \.(cu|cuh)$
+  require_serial: true

@@ -4,6 +4,7 @@ project(CudaWarp VERSION 0.1.0 LANGUAGES NONE)
 
 option(CUDA_WARP_BUILD_LINTER "Build the linter (needs LLVM 22)" ${PROJECT_IS_TOP_LEVEL})
 option(CUDA_WARP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CUDA_WARP_PORTABLE "Put what the linter needs of LLVM into its installation" OFF)
 
 add_library(cuda_warp_headers INTERFACE)
 add_library(cuda_warp::headers ALIAS cuda_warp_headers)

@@ -14,8 +14,11 @@ inputs:
   arguments:
     description: Further arguments for cuda-warp-lint, one per line.
     default: ""
+  archive:
+    description: The path or URL of a prebuilt archive, optionally followed by '#sha256=' and its checksum.
+    default: ""
   program:
-    description: An installed cuda-warp-lint. Without one, the action builds its own, which needs Debian.
+    description: An installed cuda-warp-lint. Without it or an archive, the action builds its own, which needs Debian.
     default: ""
 
 runs:
@@ -29,4 +32,5 @@ runs:
         INPUT_DIFF_BASE: ${{ inputs.diff-base }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_ARGUMENTS: ${{ inputs.arguments }}
+        INPUT_ARCHIVE: ${{ inputs.archive }}
         INPUT_PROGRAM: ${{ inputs.program }}

@@ -1,4 +1,4 @@
-# What 'cmake --install' and the Debian package hold.
+# What 'cmake --install' and the packages hold.
 
 include(CMakePackageConfigHelpers)
 
@@ -15,6 +15,10 @@ if(CUDA_WARP_BUILD_LINTER)
     RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
   install(FILES editors/neovim/cuda_warp_lint.lua
     DESTINATION share/cuda-warp-lint/neovim)
+  if(CUDA_WARP_PORTABLE)
+    install(DIRECTORY ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include
+      DESTINATION lib/cuda-warp-lint)
+  endif()
 endif()
 
 install(EXPORT CudaWarpTargets NAMESPACE cuda_warp:: DESTINATION ${package_dir})

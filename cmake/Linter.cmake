@@ -16,6 +16,17 @@ endif()
 # Debian's ClangConfig.cmake fails unless every Clang tool is installed.
 find_library(CLANG_CPP_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 find_library(CLANG_TIDY_LIBRARY clangTidy PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+set(llvm_libraries ${CLANG_CPP_LIBRARY} LLVM)
+set(clang_path ${LLVM_TOOLS_BINARY_DIR}/clang++)
+
+if(CUDA_WARP_PORTABLE)
+  # LLD takes archives in any order, and only what it needs of them.
+  file(GLOB llvm_libraries ${LLVM_LIBRARY_DIR}/libclang*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+  list(APPEND llvm_libraries -l:libz.a -l:libzstd.a -pthread dl)
+  add_link_options(-fuse-ld=lld -static-libstdc++ -static-libgcc
+    LINKER:--gc-sections,--exclude-libs=libstdc++.a)
+  set(clang_path clang++)
+endif()
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)

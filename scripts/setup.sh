@@ -3,7 +3,7 @@
 
 build_packages=(ccache clang-22 clang-tidy-22 cmake g++ libclang-22-dev libclang-cpp22-dev
   libclang-rt-22-dev libgtest-dev llvm-22-dev llvm-22-tools ninja-build python3)
-test_packages=(bear dpkg-dev file git make)
+test_packages=(bear curl dpkg-dev file git make xz-utils)
 deps=$root/.deps
 
 fail() {
@@ -39,6 +39,11 @@ need_conda() {
   rm -rf "$prefix"
   micromamba create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" >&2
   echo "$*" >"$prefix/.installed"
+}
+
+# conda_licenses PREFIX PACKAGE: prints the folder of an installed package's licence texts.
+conda_licenses() {
+  sed -n 's|.*"extracted_package_dir": "\(.*\)".*|\1/info/licenses|p' "$1/conda-meta/$2"-[0-9]*.json
 }
 
 # Installs the VS Code extension's npm packages.
@@ -84,6 +89,20 @@ need_cuda() {
 need_cutlass() {
   need_conda cutlass cutlass=4.3.5
   export CUTLASS_INCLUDE=$deps/cutlass/include
+}
+
+# Exports TORCH_PREFIX, an environment with PyTorch's headers and Python's.
+need_torch() {
+  [[ -z ${TORCH_PREFIX:-} ]] || return 0
+  need_conda torch pytorch-cpu=2.13 python=3.12
+  export TORCH_PREFIX=$deps/torch
+}
+
+# Exports TOOLCHAIN: LLVM's static libraries, and a compiler that builds for glibc 2.28.
+need_portable_toolchain() {
+  need_conda toolchain clangdev=22.1 clangxx=22.1 llvmdev=22.1 lld=22.1 sysroot_linux-64=2.28 \
+    zlib zstd-static cmake ninja rattler-build
+  export TOOLCHAIN=$deps/toolchain
 }
 
 # Exports SARIF_SCHEMA, the JSON schema of SARIF 2.1.0, which this npm package carries.

@@ -1,5 +1,6 @@
 """Changed lines, the action, the hook, and the plugin under LLVM's scripts."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -120,6 +121,45 @@ def test_the_action(folder):
     assert run_action(0, program="cuda-warp-lint", diff_base="HEAD") == ""
 
 
+@pytest.fixture
+def archive(folder):
+    """Laid out as a release, around a program that only passes its arguments on."""
+    write("release/bin/cuda-warp-lint", '#!/bin/sh\necho from the archive >&2\nexec cuda-warp-lint "$@"\n').chmod(0o755)
+    run("tar", "--create", "--xz", "--remove-files", "--file=../linter.tar.xz", "release")
+    return folder.parent / "linter.tar.xz"
+
+
+def test_the_action_with_an_archive(folder, archive):
+    database([write(folder / "k.cu", FAULTY)])
+    assert run_action(1, archive=str(archive)).startswith("::warning file=k.cu,line=5,")
+    assert "not both" in run_action(2, archive=str(archive), program="cuda-warp-lint")
+
+
+def test_an_archive_is_fetched_once_and_checked(folder, archive, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
+    script, checksum = ROOT / "scripts/from-archive.sh", hashlib.sha256(archive.read_bytes()).hexdigest()
+    for source, complaint in [("", "--archive="), ("absent.tar.xz", "cannot read"), (write("text", "x"), "is not an archive"),
+                              (f"{archive.as_uri()}#sha256={'0' * 64}", checksum), (f"{archive.as_uri()}x", "cannot fetch")]:
+        assert complaint in run(script, f"--archive={source}", status=2).err
+    for _ in range(2):
+        assert "from the archive" in run(script, f"--archive={archive.as_uri()}#sha256={checksum}", "--version").err
+        archive.unlink(missing_ok=True)
+
+
+def test_the_pre_commit_hook_with_an_archive(folder, archive):
+    hooks = folder.parent / "hooks"
+    write(hooks / ".pre-commit-hooks.yaml", (ROOT / ".pre-commit-hooks.yaml").read_text())
+    write(hooks / "scripts/from-archive.sh", (ROOT / "scripts/from-archive.sh").read_text()).chmod(0o755)
+    commit_all(cwd=hooks)
+    hook = {"id": "cuda-warp-lint-archive", "args": [f"--archive={archive}"]}
+    revision = git("rev-parse", "HEAD", cwd=hooks).out.strip()
+    write(".pre-commit-config.yaml", yaml.dump({"repos": [{"repo": str(hooks), "rev": revision, "hooks": [hook]}]}))
+    database([write(folder / "k.cu", FAULTY)])
+    commit_all()
+    printed = run("pre-commit", "run", "--all-files", status=1).out
+    assert "from the archive" in printed and f"'{GUARD}' selects 4 warps" in printed
+
+
 def test_the_workflows_pass_actionlint(folder):
     (example,) = re.findall(r"```yaml\n(name:.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
     # As a local action, its metadata and the example's inputs are checked too.
@@ -127,7 +167,7 @@ def test_the_workflows_pass_actionlint(folder):
     shutil.copytree(ROOT / ".github", folder / ".github", dirs_exist_ok=True)
     shutil.copy(ROOT / "action.yml", folder)
     commit_all()
-    assert "Found 0 errors in 2 files" in run("actionlint", "-verbose").err
+    assert "Found 0 errors in 3 files" in run("actionlint", "-verbose").err
 
 
 def test_the_pre_commit_hook(folder):
