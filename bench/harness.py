@@ -8,6 +8,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from lsp_client import process_tree
+
 ROOT = Path(__file__).resolve().parents[1]
 ARCH = ["--", "-arch=sm_100a"]
 
@@ -17,6 +19,7 @@ class Usage:
     seconds: float
     kilobytes: int
     output: str
+    cpu_seconds: float
 
 
 def measure(*words: object) -> Usage:
@@ -29,16 +32,27 @@ def measure(*words: object) -> Usage:
     # A run that stopped early would look fast.
     if os.WIFSIGNALED(status) or "cuda-warp-unanalyzed]" in output or "fatal error: " in output:
         sys.exit(f"{words[0]} did not get through its input:\n{output}")
-    return Usage(time.perf_counter() - start, usage.ru_maxrss, output)
+    return Usage(time.perf_counter() - start, usage.ru_maxrss, output, usage.ru_utime + usage.ru_stime)
 
 
 class Bench:
-    def __init__(self, build: Path, folder: Path, repeats: int) -> None:
+    def __init__(self, build: Path, folder: Path, repeats: int, counts_cpu: bool) -> None:
         self.linter = build / "bin" / "cuda-warp-lint"
         self.plugin = build / "lib" / "libCudaWarpTidy.so"
         self.folder = folder
         self.repeats = range(repeats)
+        self.counts_cpu = counts_cpu
         self.missed = False
+
+    def seconds(self, run: Usage) -> float:
+        return run.cpu_seconds if self.counts_cpu else run.seconds
+
+    def clock(self, server: int) -> float:
+        if not self.counts_cpu:
+            return time.perf_counter()
+        # Each process's user and system time, and those of its children that have ended.
+        fields = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15] for pid in process_tree(server)]
+        return sum(int(ticks) for own in fields for ticks in own) / os.sysconf("SC_CLK_TCK")
 
     def report(self, name: str, measured: float, base: float, unit: str, target: float, at_least: bool = False) -> None:
         ratio = measured / base

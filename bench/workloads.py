@@ -159,3 +159,45 @@ void run(const float *input, float *output, int count) {{
   pipeline<<<1, dim3(32, 4)>>>(input, output, count);
 }}
 """
+
+
+def edited_launch(edit: int) -> str:
+    """A small kernel and its launch. No two edits are alike, and every other one is faulty."""
+    return f"""{ALLOC}
+__global__ void reserve(int *flag) {{
+  if ({"threadIdx.x" if edit % 2 else "(threadIdx.x + 32 * threadIdx.y)"} / 32 == 0)
+    alloc();
+  *flag = {edit};
+}}
+void run_reserve(int *flag) {{ reserve<<<1, dim3(32, 4)>>>(flag); }}
+"""
+
+
+def torch_extension(edit: int) -> str:
+    """Checks, a dispatch over four types and a Python module, as most extensions have."""
+    return f"""\
+#include <torch/extension.h>
+#include <cuda_runtime.h>
+
+template <typename T> __global__ void row_sum(const T *input, T *output, int columns) {{
+  float sum = 0;
+  for (int column = threadIdx.x; column < columns; column += 32)
+    sum += input[blockIdx.x * columns + column];
+  for (int step = 16; step > 0; step /= 2)
+    sum += __shfl_xor_sync(0xffffffffu, sum, step);
+  if (threadIdx.x == 0)
+    output[blockIdx.x] = sum;
+}}
+
+torch::Tensor sum_rows(torch::Tensor input) {{
+  TORCH_CHECK(input.is_cuda(), "the input is on ", input.device());
+  TORCH_CHECK(input.dim() == 2 && input.is_contiguous(), "the input must be a dense matrix");
+  auto output = torch::empty({{input.size(0)}}, input.options());
+  AT_DISPATCH_FLOATING_TYPES_AND2(at::kHalf, at::kBFloat16, input.scalar_type(), "sum_rows", [&] {{
+    row_sum<scalar_t><<<input.size(0), 32>>>(input.data_ptr<scalar_t>(), output.data_ptr<scalar_t>(), input.size(1));
+  }});
+  return output;
+}}
+{edited_launch(edit)}
+PYBIND11_MODULE(TORCH_EXTENSION_NAME, module) {{ module.def("sum_rows", &sum_rows, "Sums each row."); }}
+"""

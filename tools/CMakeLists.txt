@@ -9,16 +9,18 @@ function(cuda_warp_tool_library folder)
   target_link_libraries(cuda_warp_${folder} PUBLIC ${ARGN})
 endfunction()
 
-cuda_warp_tool_library(nvcc ${CLANG_CPP_LIBRARY} LLVM)
+cuda_warp_tool_library(nvcc ${llvm_libraries})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS nvcc/record_setup.py)
 file(READ nvcc/record_setup.py recorder)
 file(CONFIGURE OUTPUT Recorder.inc CONTENT "R\"script(@recorder@)script\"" @ONLY)
 target_include_directories(cuda_warp_nvcc PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 cuda_warp_tool_library(unit cuda_warp_nvcc cuda_warp_checks cuda_warp_dialect
-  ${CLANG_TIDY_LIBRARY} ${CLANG_CPP_LIBRARY} LLVM)
+  ${CLANG_TIDY_LIBRARY} ${llvm_libraries})
 cuda_warp_tool_library(project cuda_warp_unit)
 set_property(SOURCE nvcc/Translate.cpp PROPERTY COMPILE_DEFINITIONS
-  CUDA_WARP_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
+  CUDA_WARP_CLANG_PATH="${clang_path}")
+set_property(SOURCE unit/Parse.cpp PROPERTY COMPILE_DEFINITIONS
+  CUDA_WARP_PORTABLE=$<BOOL:${CUDA_WARP_PORTABLE}>)
 add_subdirectory(formats)
 cuda_warp_tool_library(lsp cuda_warp_formats cuda_warp_project)
 

@@ -67,6 +67,10 @@ private:
       if (!Namespace->isStdNamespace() && !Namespace->isFromASTFile())
         for (const Decl *Member : Namespace->decls())
           visitLibrary(Member);
+    } else if (const auto *Listed = dyn_cast<FunctionDecl>(D)) {
+      // The scope lists the instances of precompiled templates by themselves.
+      if (isUsersInstance(Listed))
+        visitFunction(Listed);
     } else if (const auto *Function = dyn_cast<FunctionTemplateDecl>(D);
                Function && Function->isThisDeclarationADefinition()) {
       for (const FunctionDecl *Instance : Function->specializations())

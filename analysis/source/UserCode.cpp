@@ -7,13 +7,15 @@ using namespace clang;
 
 namespace cuda_warp {
 
-/// Whether an `#include <cutlass/...>` or `<cute/...>` leads to \p Loc.
-static bool isIncludedAsCutlass(SourceLocation Loc,
-                                const SourceManager &Sources) {
+/// Whether an #include of a header in one of \p Folders leads to \p Loc.
+static bool isIncludedFrom(ArrayRef<StringRef> Folders, SourceLocation Loc,
+                           const SourceManager &Sources) {
   while ((Loc = Sources.getIncludeLoc(Sources.getFileID(Loc))).isValid()) {
     auto [File, Offset] = Sources.getDecomposedExpansionLoc(Loc);
     StringRef Name = Sources.getBufferData(File).substr(Offset + 1);
-    if (Name.starts_with("cutlass/") || Name.starts_with("cute/"))
+    if (llvm::any_of(Folders, [&](StringRef Folder) {
+          return Name.starts_with(Folder);
+        }))
       return true;
   }
   return false;
@@ -26,10 +28,14 @@ bool isUserCode(const Decl *D) {
     return true;
   if (isInSystemHeader(D))
     return false;
-  // CUTLASS is extended from inside its own namespaces.
+  // CUTLASS and PyTorch are extended from inside their own namespaces.
   StringRef Library = topNamespaceOf(D);
   if (Library == "cutlass" || Library == "cute")
-    return !isIncludedAsCutlass(Loc, Sources);
+    return !isIncludedFrom({"cutlass/", "cute/"}, Loc, Sources);
+  if (llvm::is_contained<StringRef>(
+          {"at", "c10", "caffe2", "fmt", "pybind11", "std", "torch"}, Library))
+    return !isIncludedFrom({"ATen/", "c10/", "pybind11/", "torch/"}, Loc,
+                           Sources);
   return !llvm::is_contained<StringRef>({"cooperative_groups", "cub", "cuda",
                                          "cuda_warp", "kittens", "nvcuda",
                                          "thrust"},

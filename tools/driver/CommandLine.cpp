@@ -101,6 +101,8 @@ cl::opt<unsigned>
          cl::cat(lintCategory()));
 Flag<double> Timeout("timeout", "seconds", "Limit for one unit (default: 600)");
 Switch NoCache("no-cache", "Neither read nor write the cache");
+Switch PlainParse("plain-parse",
+                  "Parse every function body, and precompile nothing");
 Text CacheFolder("cache-dir", "folder",
                  "Where the cache is (default: ~/.cache/cuda-warp-lint)");
 
@@ -158,6 +160,7 @@ Error readRunSettings(RunSettings &Run) {
   SmallString<128> Folder(CacheFolder);
   if (Folder.empty() && sys::path::cache_directory(Folder))
     sys::path::append(Folder, "cuda-warp-lint");
+  Run.IsPlain = PlainParse;
   if (!NoCache)
     Run.CacheFolder = std::string(Folder);
   return Error::success();
@@ -208,7 +211,7 @@ Error refuseWhatNoServerTakes() {
                              Paths.front() + "'; the editor opens them");
   for (const cl::Option *Option : std::initializer_list<const cl::Option *>{
            &FixWarnings, &FixNotes, &Explain, &Coverage, &ShowErrors, &EmitPath,
-           &Format, &OutputPath, &DiffBase, &Baseline, &NewBaseline, &Jobs})
+           &Format, &OutputPath, &DiffBase, &Baseline, &NewBaseline, &Jobs, &PlainParse})
     if (Option->getNumOccurrences())
       return createStringError("the language server takes no --" +
                                Option->ArgStr);

@@ -8,8 +8,8 @@
 #ifndef CUDA_WARP_TOOLS_LSP_HEAD_H
 #define CUDA_WARP_TOOLS_LSP_HEAD_H
 
-#include "clang/Basic/LangOptions.h"
-#include "llvm/Support/VirtualFileSystem.h"
+#include "tools/project/Directives.h"
+#include "tools/unit/Image.h"
 
 namespace cuda_warp::lsp {
 
@@ -19,18 +19,6 @@ struct Inclusion {
   std::string Name;
   std::string File;
 };
-
-struct Head {
-  std::string Text;
-  /// How much of it is the main file's own text, which the parse may skip.
-  unsigned OwnSize = 0;
-  bool EndsAtStartOfLine = true;
-};
-
-/// The header's name at the start of \p Text, with its delimiters. One that is
-/// found beside \p Includer becomes absolute, to mean the same in any file.
-std::string includedName(llvm::StringRef Text, llvm::StringRef Includer,
-                         llvm::vfs::FileSystem &Files);
 
 /// The text stops before each of \p Cuts in turn, and if \p MayHoist goes on
 /// with the first #include lines of its file.

@@ -5,6 +5,7 @@
 
 #include "tools/project/Archive.h"
 #include "tools/project/EditedFiles.h"
+#include "tools/project/Precompiled.h"
 
 namespace cuda_warp::lsp {
 
@@ -17,9 +18,11 @@ struct Job {
   std::vector<LaunchResult> Launches;
   /// Whether an answer for only the newest of many architectures will do.
   bool MayBePartial = false;
+  /// Filled in by the worker, from its last answer.
+  Lessons Learned;
 };
 inline auto membersOf(Job &J) {
-  return std::tie(J.Unsaved, J.Open, J.Launches, J.MayBePartial);
+  return std::tie(J.Unsaved, J.Open, J.Launches, J.MayBePartial, J.Learned);
 }
 
 struct Hover {
@@ -48,10 +51,12 @@ struct Answer {
   std::string Failure;
   /// Whether architectures were left out that could change the result.
   bool IsPartial = false;
+  /// About the precompiled headers.
+  Lessons Learned;
 };
 inline auto membersOf(Answer &A) {
-  return std::tie(A.Result, A.Hovers, A.Reads, A.Stamps, A.Failure,
-                  A.IsPartial);
+  return std::tie(A.Result, A.Hovers, A.Reads, A.Stamps, A.Failure, A.IsPartial,
+                  A.Learned);
 }
 
 } // namespace cuda_warp::lsp

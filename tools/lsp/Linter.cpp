@@ -86,8 +86,10 @@ Error Linter::lint(const Command &Each, Answer &Into) const {
 
   std::vector<LintResult> Results;
   for (const Pass &Next : Each.Passes) {
-    if (Error Bad = Next.Headers.lint(*Next.Invocation, filesOf(Each), Settings)
-                        .moveInto(Results.emplace_back()))
+    if (Error Bad =
+            Next.Headers
+                .lint(*Next.Invocation, filesOf(Each), Settings, Into.Learned)
+                .moveInto(Results.emplace_back()))
       return Bad;
     llvm::append_range(Into.Reads, Next.Headers.headers());
     if (!CanDiffer)

@@ -1,6 +1,7 @@
 // A message is a length and that many bytes. An empty one cancels a job.
 
 #include "tools/lsp/Worker.h"
+#include "tools/project/Workers.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
@@ -89,6 +90,7 @@ static std::string reap(pid_t Process) {
 static std::string answerInChild(const Linter &Prepared, unsigned Seconds) {
   auto Child = spawn([&] {
     ::alarm(Seconds);
+    useHugePages();
     sendMessage(ToParent, encode(Prepared.answer()));
   });
   if (!Child)
@@ -112,18 +114,23 @@ static void serveJobs(std::vector<Unit> Units, const ServerOptions &Options) {
 
   unsigned Seconds = std::min(std::ceil(Options.Timeout.count()), 1e9);
   Linter Lint(std::move(Units), Options);
+  Lessons Learned;
   while (std::optional<std::string> Bytes = receiveMessage(ToParent)) {
     if (Bytes->empty())
       continue;
     ::alarm(Seconds);
-    Lint.prepare(*decode<Job>(*Bytes), [] {
+    Job Next = *decode<Job>(*Bytes);
+    Next.Learned = Learned;
+    Lint.prepare(std::move(Next), [] {
       pollfd Parent{ToParent, POLLIN};
       return ::poll(&Parent, 1, 0) > 0;
     });
     ::alarm(0);
     // Building a preamble leaves a whole AST's worth of free memory.
     ::malloc_trim(0);
-    sendMessage(ToParent, answerInChild(Lint, Seconds));
+    std::string Reply = answerInChild(Lint, Seconds);
+    sendMessage(ToParent, Reply);
+    Learned = decode<Answer>(Reply)->Learned;
   }
 }
 

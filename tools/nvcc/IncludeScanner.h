@@ -12,10 +12,10 @@ class IncludeScanner {
 public:
   /// Follows quoted and -I includes to any depth.
   bool includes(const Unit &Source, llvm::StringRef Header);
-
-private:
+  /// The names on the #include lines of a file.
   llvm::ArrayRef<std::string> namesIn(llvm::StringRef File);
 
+private:
   llvm::StringMap<std::vector<std::string>> Names;
 };
 

@@ -61,6 +61,10 @@ template <typename Stream, typename T> void transfer(Stream &Bytes, T &Value) {
     else
       for (auto &Element : Value)
         transfer(Bytes, Element);
+  } else if constexpr (requires { typename T::key_type; }) {
+    std::vector<typename T::key_type> Elements(Value.begin(), Value.end());
+    transfer(Bytes, Elements);
+    Value.insert(Elements.begin(), Elements.end());
   } else {
     std::apply([&](auto &...Members) { (transfer(Bytes, Members), ...); },
                membersOf(Value));

@@ -91,8 +91,7 @@ std::vector<Input> RecordingFileSystem::inputs() const {
   return All;
 }
 
-static uint64_t ask(const Input &Question) {
-  vfs::FileSystem &Disk = *vfs::getRealFileSystem();
+static uint64_t ask(vfs::FileSystem &Disk, const Input &Question) {
   if (Question.Asked == Input::Listing)
     return hashListing(Disk, Question.Path);
   if (Question.Asked == Input::Type)
@@ -106,7 +105,7 @@ bool InputChecker::areUnchanged(ArrayRef<Input> Recorded) {
   return all_of(Recorded, [&](const Input &Then) {
     auto [Now, IsNew] = Answers[Then.Asked].try_emplace(Then.Path);
     if (IsNew)
-      Now->second = ask(Then);
+      Now->second = ask(*Disk, Then);
     return Now->second == Then.Answer;
   });
 }

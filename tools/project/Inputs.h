@@ -45,9 +45,13 @@ private:
 /// Asks the disk each question once, however many units share it.
 class InputChecker {
 public:
+  explicit InputChecker(FileSystemRef Disk = llvm::vfs::getRealFileSystem())
+      : Disk(std::move(Disk)) {}
+
   bool areUnchanged(llvm::ArrayRef<Input> Recorded);
 
 private:
+  FileSystemRef Disk;
   llvm::StringMap<uint64_t> Answers[Input::Listing + 1];
 };
 

@@ -1,5 +1,4 @@
 #include "tools/project/LintUnit.h"
-#include "tools/project/Prelude.h"
 #include "tools/project/Variants.h"
 #include "tools/unit/LintPass.h"
 
@@ -50,11 +49,12 @@ LintResult mergePasses(std::vector<LintResult> Passes, bool AreGuessed) {
 }
 
 static Expected<LintResult>
-lintArchitectures(const Task &Job, const Store &Preludes,
+lintArchitectures(const Task &Job, const Store &Shelf,
                   const IntrusiveRefCntPtr<RecordingFileSystem> &Disk) {
   const Unit &Source = Job.Source;
   bool CanDiffer = flagsMentionArchitecture(Source);
-  PassSettings Settings{Job.Options, Job.ExternalLaunches, Job.AvoidsHelpers};
+  PassSettings Settings{Job.Options, Job.ExternalLaunches, Job.AvoidsHelpers,
+                        Job.IsPlain};
   if (Source.Architectures.size() > 1)
     Settings.BeforeParse = [&](CompilerInstance &Compiler) {
       watchForArchitectureMacros(Compiler.getPreprocessor(), CanDiffer);
@@ -70,11 +70,15 @@ lintArchitectures(const Task &Job, const Store &Preludes,
       continue;
     CompilerInvocation Quick = *Invocation;
     Quick.getFrontendOpts().DisableFree = Target == Source.Architectures.back();
-    FileSystemRef Files = withUnsaved(
-        usePrelude(Quick, Source, Target, Disk, Preludes, Job.BuildsPrelude),
-        Job.Edited);
-    if (Error Bad =
-            lintPass(Quick, Files, Settings).moveInto(Passes.emplace_back()))
+    ImageFinder Images{Source,     Target, *Invocation, Job.Images,
+                       Job.Edited, Disk,   Shelf};
+    Settings.FindImage = [&](const Lessons &Known) {
+      const Precompiled *Found = Images.find(Known);
+      CanDiffer |= Found && Found->MentionsArchitecture;
+      return Found;
+    };
+    if (Error Bad = lintPass(Quick, withUnsaved(Disk, Job.Edited), Settings)
+                        .moveInto(Passes.emplace_back()))
       return Bad;
     if (!CanDiffer || Target == Source.Architectures.back())
       break;
@@ -84,10 +88,10 @@ lintArchitectures(const Task &Job, const Store &Preludes,
   return mergePasses(std::move(Passes), Source.ArchitecturesAreGuessed);
 }
 
-Outcome lintUnit(const Task &Job, const Store &Preludes) {
+Outcome lintUnit(const Task &Job, const Store &Shelf) {
   auto Disk = llvm::makeIntrusiveRefCnt<RecordingFileSystem>(
       diskFrom(Job.Source.Directory));
-  Expected<LintResult> Result = lintArchitectures(Job, Preludes, Disk);
+  Expected<LintResult> Result = lintArchitectures(Job, Shelf, Disk);
   if (!Result)
     return {.Failure = toString(Result.takeError())};
   return {std::move(*Result), Disk->inputs()};

@@ -5,8 +5,7 @@
 
 #include "clang-tidy/ClangTidyOptions.h"
 #include "tools/project/EditedFiles.h"
-#include "tools/project/Inputs.h"
-#include "tools/project/Store.h"
+#include "tools/project/ImageFinder.h"
 #include "tools/unit/Result.h"
 
 namespace cuda_warp {
@@ -19,8 +18,9 @@ struct Task {
   std::vector<UnsavedText> Edited;
   /// See AnalysisOptions.
   bool AvoidsHelpers = false;
-  /// Whether enough units share its prelude to make precompiling it pay.
-  bool BuildsPrelude = false;
+  /// See PassSettings.
+  bool IsPlain = false;
+  ImagePlan Images;
 };
 
 struct Outcome {
@@ -37,7 +37,7 @@ inline auto membersOf(Outcome &O) {
 LintResult mergePasses(std::vector<LintResult> Passes, bool AreGuessed);
 
 /// Meant for a process that ends afterwards: it may not free the last AST.
-Outcome lintUnit(const Task &Job, const Store &Preludes);
+Outcome lintUnit(const Task &Job, const Store &Shelf);
 
 } // namespace cuda_warp
 

@@ -1,24 +1,20 @@
-// Precompiles the CUDA headers that clang includes ahead of every unit, which
-// are half the parse of an ordinary one.
+// The CUDA headers that clang includes ahead of every unit, which are half the
+// parse of an ordinary one. Units with different flags can share their image.
 
 #ifndef CUDA_WARP_TOOLS_PROJECT_PRELUDE_H
 #define CUDA_WARP_TOOLS_PROJECT_PRELUDE_H
 
-#include "tools/project/Inputs.h"
-#include "tools/project/Store.h"
+#include "tools/project/Precompiled.h"
 
 namespace cuda_warp {
 
-/// Equal for the units that can share a prelude.
-std::string preludeKey(const Unit &Source, Architecture Target);
+/// The unit without what is its own: source, include folders and macros.
+Unit preludeOf(const Unit &Source);
 
-/// Makes \p Invocation load the prelude, if \p Shelf has it or \p MayBuild
-/// lets it be built now. Returns the file system to parse with.
-FileSystemRef
-usePrelude(clang::CompilerInvocation &Invocation, const Unit &Source,
-           Architecture Target,
-           const llvm::IntrusiveRefCntPtr<RecordingFileSystem> &Disk,
-           const Store &Shelf, bool MayBuild);
+/// Whether one of the unit's own folders hides a header of the prelude.
+bool isShadowed(const Precompiled &Prelude,
+                const clang::CompilerInvocation &Invocation, const Unit &Source,
+                RecordingFileSystem &Disk);
 
 } // namespace cuda_warp
 

@@ -1,5 +1,6 @@
 #include "tools/project/Runner.h"
 #include "tools/project/Archive.h"
+#include "tools/project/HeavyHead.h"
 #include "tools/project/Prelude.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -23,8 +24,11 @@ Runner::~Runner() {
 
 static std::string cacheKey(const Task &Asked) {
   std::vector<std::string> Parts{
-      Asked.Source.Directory, clang::tidy::configurationAsText(Asked.Options),
-      encode(Asked.ExternalLaunches), encode(Asked.AvoidsHelpers),
+      Asked.Source.Directory,
+      clang::tidy::configurationAsText(Asked.Options),
+      encode(Asked.ExternalLaunches),
+      encode(Asked.AvoidsHelpers),
+      encode(Asked.IsPlain),
       encode(Asked.Source.ArchitecturesAreGuessed)};
   for (Architecture Target : Asked.Source.Architectures)
     append_range(Parts, Asked.Source.clangCommand(Target));
@@ -34,21 +38,35 @@ static std::string cacheKey(const Task &Asked) {
 bool Runner::loadFromCache(Job &Wanted) {
   std::optional<Outcome> Stored;
   if (auto Entry = Shelf->read(cacheKey(Wanted.Asked)))
-    Stored = decode<Outcome>(Entry->Content);
+    Stored = decode<Outcome>(Entry->Parts.front());
   if (!Stored || !Checker.areUnchanged(Stored->Inputs))
     return false;
   Wanted.Got = std::move(*Stored);
   return true;
 }
 
-static void chooseSharedPreludes(ArrayRef<Job *> Jobs) {
-  StringMap<Job *> FirstUser;
+/// An image pays if two units share it. One of a unit's own pays at the next
+/// edit, which is likely only if the run is about a few units.
+void Runner::planImages(ArrayRef<Job *> Jobs) {
+  constexpr size_t FewUnits = 4;
+  StringMap<bool *> FirstUser;
+  auto ShareBy = [&](const std::string &Key, bool &Builds) {
+    if (auto [First, IsNew] = FirstUser.try_emplace(Key, &Builds); !IsNew)
+      *First->second = Builds = true;
+  };
+  HeadWeigher Weigher(*Shelf);
   for (Job *Next : Jobs) {
     const Unit &Source = Next->Asked.Source;
-    auto [First, IsNew] = FirstUser.try_emplace(
-        preludeKey(Source, Source.Architectures.front()), Next);
-    if (!IsNew)
-      First->second->Asked.BuildsPrelude = Next->Asked.BuildsPrelude = true;
+    ImagePlan &Plan = Next->Asked.Images;
+    Architecture Target = Source.Architectures.front();
+    FileSystemRef Files =
+        withUnsaved(diskFrom(Source.Directory), Next->Asked.Edited);
+    Plan = {Weigher.countHeavyLines(Source, *Files)};
+    Plan.BuildsHead = !Settings.CacheFolder.empty() &&
+                      Next->Asked.Edited.empty() && Jobs.size() <= FewUnits;
+    if (std::optional<Head> Top = headOf(Source, Plan.HeavyLines, *Files))
+      ShareBy(imageKey(Source, Target, *Top), Plan.BuildsHead);
+    ShareBy(imageKey(preludeOf(Source), Target, {}), Plan.BuildsPrelude);
   }
 }
 
@@ -59,10 +77,13 @@ void Runner::run(ArrayRef<Job *> Jobs) {
     return !Settings.CacheFolder.empty() && Next.Asked.Edited.empty();
   };
   std::vector<Job *> Pending;
-  for (Job *Next : Jobs)
+  for (Job *Next : Jobs) {
+    Next->Asked.IsPlain = Settings.IsPlain;
     if (!IsCached(*Next) || !loadFromCache(*Next))
       Pending.push_back(Next);
-  chooseSharedPreludes(Pending);
+  }
+  if (!Settings.IsPlain)
+    planImages(Pending);
 
   size_t Finished = Jobs.size() - Pending.size();
   if (!Pending.empty())
@@ -78,7 +99,7 @@ void Runner::run(ArrayRef<Job *> Jobs) {
         else
           Ended.Got = {.Failure = toString(Bytes.takeError())};
         if (IsCached(Ended) && Ended.Got.Failure.empty())
-          Shelf->write(cacheKey(Ended.Asked), *Bytes);
+          Shelf->write(cacheKey(Ended.Asked), StringRef(*Bytes));
         Settings.Progress(++Finished, Jobs.size(), Ended.Asked.Source.File);
       });
 }

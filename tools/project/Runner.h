@@ -12,6 +12,8 @@ struct RunSettings {
   WorkerLimits Limits;
   /// Empty for no cache.
   std::string CacheFolder;
+  /// See PassSettings.
+  bool IsPlain = false;
   /// Told how many units are finished, of how many, and the last one's file.
   std::function<void(size_t, size_t, llvm::StringRef)> Progress =
       [](size_t, size_t, llvm::StringRef) {};
@@ -32,9 +34,10 @@ public:
 
 private:
   bool loadFromCache(Job &Wanted);
+  void planImages(llvm::ArrayRef<Job *> Jobs);
 
   RunSettings Settings;
-  /// Holds the preludes of this run when there is no cache.
+  /// Holds the images of this run when there is no cache.
   llvm::SmallString<128> Scratch;
   std::optional<Store> Shelf;
   InputChecker Checker;

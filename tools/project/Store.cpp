@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/CachePruning.h"
+#include "llvm/Support/EndianStream.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 
@@ -11,17 +12,24 @@ using namespace llvm;
 
 namespace cuda_warp {
 
-constexpr unsigned ChecksumSize = 16;
+/// An entry starts with the number of its parts, and each part with these. The
+/// sizes keep the first part aligned, as clang needs of an image.
+using Word = support::ulittle64_t;
+struct PartHeader {
+  Word Size, Checksum;
+};
 
-static std::string checksumOf(StringRef Content) {
-  return utohexstr(hashContent(Content), /*LowerCase=*/true, ChecksumSize);
+template <typename T> static const T *take(StringRef &Bytes) {
+  const char *Start = Bytes.size() < sizeof(T) ? nullptr : Bytes.data();
+  Bytes = Bytes.substr(sizeof(T));
+  return reinterpret_cast<const T *>(Start);
 }
 
 Store::Store(std::string Folder)
     : Folder(std::move(Folder)), Salt(clang::getClangFullVersion()) {
   std::ignore = sys::fs::create_directories(this->Folder);
   if (auto Tool = MemoryBuffer::getFile("/proc/self/exe"))
-    Salt += checksumOf((*Tool)->getBuffer());
+    Salt += utohexstr(hashContent((*Tool)->getBuffer()));
   for (StringRef Variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
     Salt += '\0' + sys::Process::GetEnv(Variable).value_or("");
 }
@@ -39,36 +47,49 @@ std::optional<Store::Entry> Store::read(StringRef Key) const {
                                     /*RequiresNullTerminator=*/false);
   if (!File)
     return std::nullopt;
-  StringRef Whole = (*File)->getBuffer(), Content = Whole.substr(ChecksumSize);
-  if (!Whole.starts_with(checksumOf(Content)))
+  StringRef Rest = (*File)->getBuffer();
+  Entry Read{std::move(*File)};
+  const Word *Count = take<Word>(Rest);
+  while (const PartHeader *Next = take<PartHeader>(Rest)) {
+    Read.Parts.push_back(Rest.take_front(Next->Size));
+    if (hashContent(Read.Parts.back()) != Next->Checksum)
+      return std::nullopt;
+    Rest = Rest.substr(Next->Size);
+  }
+  if (Read.Parts.empty() || Read.Parts.size() != *Count)
     return std::nullopt;
-  return Entry{std::move(*File), Content};
+  return Read;
 }
 
-void Store::write(StringRef Key, StringRef Content) const {
+void Store::write(StringRef Key, ArrayRef<StringRef> Parts) const {
   Expected<sys::fs::TempFile> Draft =
       sys::fs::TempFile::create(Folder + "/llvmcache-draft-%%%%%%%%");
   if (!Draft)
     return consumeError(Draft.takeError());
   raw_fd_ostream Out(Draft->FD, /*shouldClose=*/false, /*unbuffered=*/true);
-  Out << checksumOf(Content) << Content;
+  support::endian::Writer Words(Out, endianness::little);
+  Words.write<uint64_t>(Parts.size());
+  for (StringRef Part : Parts) {
+    Words.write<uint64_t>({Part.size(), hashContent(Part)});
+    Out << Part;
+  }
   consumeError(Out.has_error() ? Draft->discard() : Draft->keep(pathOf(Key)));
   Out.clear_error();
 }
 
-void Store::ifUnclaimed(StringRef Key, function_ref<void()> Work) const {
+void Store::claim(StringRef Key, bool Waits, function_ref<void()> Work) const {
   int Lock = -1;
   if (sys::fs::openFileForWrite(pathOf(Key) + ".lock", Lock,
                                 sys::fs::CD_OpenAlways))
     return;
-  if (!sys::fs::tryLockFile(Lock))
+  if (!(Waits ? sys::fs::lockFile(Lock) : sys::fs::tryLockFile(Lock)))
     Work();
   std::ignore = sys::Process::SafelyCloseFileDescriptor(Lock);
 }
 
 void Store::prune() const {
   CachePruningPolicy Policy;
-  Policy.MaxSizeBytes = uint64_t(1) << 30;
+  Policy.MaxSizeBytes = uint64_t(4) << 30;
   pruneCache(Folder, Policy);
 }
 

@@ -16,14 +16,16 @@ public:
 
   struct Entry {
     std::unique_ptr<llvm::MemoryBuffer> File;
-    llvm::StringRef Content;
+    llvm::SmallVector<llvm::StringRef, 3> Parts;
   };
   /// A key is any text that holds all that the content depends on.
   std::optional<Entry> read(llvm::StringRef Key) const;
-  void write(llvm::StringRef Key, llvm::StringRef Content) const;
-  /// Runs \p Work, unless another process is at work on that key.
-  void ifUnclaimed(llvm::StringRef Key, llvm::function_ref<void()> Work) const;
-  /// Deletes what has lain unused for a week, or is past 1 GiB in all.
+  void write(llvm::StringRef Key, llvm::ArrayRef<llvm::StringRef> Parts) const;
+  /// Runs \p Work when no other process is at work on that key: now, or only
+  /// if \p Waits, later.
+  void claim(llvm::StringRef Key, bool Waits,
+             llvm::function_ref<void()> Work) const;
+  /// Deletes what has lain unused for a week, or is past 4 GiB in all.
   void prune() const;
 
 private:

@@ -4,7 +4,9 @@
 #include "llvm/Support/FormatVariadic.h"
 #include <csignal>
 #include <cstring>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -31,6 +33,7 @@ struct Worker {
   Stack.rlim_cur =
       std::min(Stack.rlim_max, std::max<rlim_t>(Stack.rlim_cur, 64 << 20));
   setrlimit(RLIMIT_STACK, &Stack);
+  useHugePages();
   raw_fd_ostream Out(Pipe, /*shouldClose=*/false, /*unbuffered=*/true);
   Out << Work();
   _exit(Out.has_error());
@@ -84,6 +87,22 @@ Error stop(Worker &Late, WorkerLimits Limits) {
 }
 
 } // namespace
+
+void useHugePages() {
+  // Only the pages that are touched count as memory.
+  constexpr int Reserve = std::numeric_limits<int>::max() / 2;
+  constexpr int ProbeBytes = 6 << 20;
+  mallopt(M_TOP_PAD, Reserve);
+  mallopt(M_TRIM_THRESHOLD, -1);
+  mallopt(M_MMAP_THRESHOLD, ProbeBytes + 1024);
+  char *End = static_cast<char *>(sbrk(0));
+  // This takes what the heap has left, and so makes it grow by the reserve.
+  void *volatile Probe = safe_malloc(ProbeBytes);
+  free(Probe);
+  char *Start = End + offsetToAlignedAddr(End, Align(2 << 20));
+  if (char *NewEnd = static_cast<char *>(sbrk(0)); NewEnd > Start)
+    madvise(Start, NewEnd - Start, MADV_HUGEPAGE);
+}
 
 void runInWorkers(size_t Count, WorkerLimits Limits,
                   function_ref<std::string(size_t)> Work,

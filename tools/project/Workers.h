@@ -15,6 +15,10 @@ struct WorkerLimits {
   std::chrono::duration<double> Time{600};
 };
 
+/// Asks for huge pages behind all that this process will allocate. Clang chases
+/// pointers through a gigabyte, and small pages slow it down.
+void useHugePages();
+
 /// Calls \p Work in a child for each index below \p Count, and \p Done here, in
 /// any order, with the bytes that it returned or with how it ended.
 void runInWorkers(

@@ -3,7 +3,7 @@
 #include "clang-tidy/ClangTidyCheck.h"
 #include "tools/unit/Collector.h"
 #include "tools/unit/Config.h"
-#include "tools/unit/LibraryBodies.h"
+#include "tools/unit/LazyParse.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
 
 using namespace clang;
@@ -89,16 +89,14 @@ private:
 
 class LintAction : public ASTFrontendAction {
 public:
-  LintAction(PassSettings &Settings, bool IsLastParse)
-      : Learned{Settings.KnownRepairs}, Settings(Settings),
+  LintAction(PassSettings &Settings, const Image *Start, bool IsLastParse)
+      : Learned{Settings.Known.Repairs}, Settings(Settings), Start(Start),
         IsLastParse(IsLastParse) {}
 
-  bool needsAnotherParse() const {
-    return !IsLastParse && !Learned.Found.empty();
-  }
+  bool needsAnotherParse() const { return !IsLastParse && Found.size(); }
 
   TextDiagnosticBuffer Errors;
-  Repairs Learned;
+  Lessons Found;
   LintResult Result;
   std::string BadOption;
 
@@ -107,33 +105,44 @@ private:
                                                  StringRef) override {
     Running.emplace(Compiler, Settings, Result);
     installDialect(Compiler, &Learned, instantiationsOf(Settings.Options));
-    skipUnusedLibraryBodies(Compiler);
+    if (Start)
+      Start->replayIn(Compiler);
     if (Settings.BeforeParse)
       Settings.BeforeParse(Compiler);
-    return std::make_unique<ASTConsumer>();
+    if (isPlain())
+      return std::make_unique<ASTConsumer>();
+    return std::make_unique<LazyParse>(Compiler, Settings.Known.EagerBodies,
+                                       Start ? Start->Bodies : "");
   }
 
   void ExecuteAction() override {
-    ASTFrontendAction::ExecuteAction();
+    CompilerInstance &Compiler = getCompilerInstance();
+    if (isPlain()) {
+      ASTFrontendAction::ExecuteAction();
+    } else {
+      auto &Parse = static_cast<LazyParse &>(Compiler.getASTConsumer());
+      Parse.run([&] {
+        if (Start)
+          Start->narrowScope(Compiler, Parse.ExplicitInstances);
+      });
+      Found.EagerBodies = Parse.ParsedTooLate;
+      for (const auto &[Loc, Text] :
+           llvm::concat<const TextDiagnosticBuffer::DiagList::value_type>(
+               llvm::make_range(Errors.err_begin(), Errors.err_end()),
+               llvm::make_range(Errors.note_begin(), Errors.note_end())))
+        widenScope(Compiler.getASTContext(), Loc);
+    }
+    Found.Repairs = Learned.Found;
     if (!needsAnotherParse())
-      check(getCompilerInstance().getASTContext());
+      BadOption = Running->run(Compiler.getASTContext(), Errors);
     Running.reset();
   }
 
-  void check(ASTContext &Context) {
-    if (Context.getExternalSource()) {
-      std::vector<Decl *> Parsed;
-      for (Decl *Top : Context.getTranslationUnitDecl()->noload_decls())
-        if (!Top->isFromASTFile())
-          Parsed.push_back(Top);
-      Context.setTraversalScope(Parsed);
-    }
-    if (Settings.BeforeChecks)
-      Settings.BeforeChecks(Context);
-    BadOption = Running->run(Context, Errors);
-  }
+  bool isPlain() const { return Settings.IsPlain || IsLastParse; }
 
+  Repairs Learned;
   PassSettings &Settings;
+  const Image *Start;
   bool IsLastParse;
   std::optional<Checks> Running;
 };
@@ -144,8 +153,15 @@ llvm::Expected<LintResult> lintPass(const CompilerInvocation &Invocation,
                                     const FileSystemRef &Files,
                                     PassSettings &Settings) {
   for (unsigned Parse = 1;; ++Parse) {
-    LintAction Action(Settings, Parse == MaxParses);
-    if (!runAction(Action, Invocation, Files, Action.Errors))
+    const Image *Start = nullptr;
+    if (Settings.FindImage && !Settings.IsPlain && Parse < MaxParses)
+      Start = Settings.FindImage(Settings.Known);
+    CompilerInvocation Own(Invocation);
+    FileSystemRef Read = Start ? Start->attach(Own, Files) : Files;
+    if (Start)
+      Settings.Known.add(Start->Notes.Applied);
+    LintAction Action(Settings, Start, Parse == MaxParses);
+    if (!runAction(Action, Own, Read, Action.Errors))
       return llvm::createStringError(Action.Errors.err_begin() ==
                                              Action.Errors.err_end()
                                          ? "clang could not start the parse"
@@ -156,7 +172,13 @@ llvm::Expected<LintResult> lintPass(const CompilerInvocation &Invocation,
       Action.Result.normalize();
       return std::move(Action.Result);
     }
-    Settings.KnownRepairs.merge(Action.Learned.Found);
+    if (getenv("DBG")) {
+      for (auto &R : Action.Found.Repairs)
+        llvm::errs() << "DBG repair " << R.File << " " << R.Offset << "\n";
+      for (auto &R : Action.Found.EagerBodies)
+        llvm::errs() << "DBG eager " << R.File << " " << R.Offset << "\n";
+    }
+    Settings.Known.add(Action.Found);
   }
 }
 

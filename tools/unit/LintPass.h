@@ -4,8 +4,7 @@
 #define CUDA_WARP_TOOLS_UNIT_LINTPASS_H
 
 #include "checks/Registry.h"
-#include "dialect/Dialect.h"
-#include "tools/unit/Parse.h"
+#include "tools/unit/Image.h"
 #include "tools/unit/Result.h"
 
 namespace cuda_warp {
@@ -16,14 +15,15 @@ struct PassSettings {
   std::vector<ExternalLaunch> ExternalLaunches;
   /// See AnalysisOptions.
   bool AvoidsHelpers = false;
-  /// A pass that finds more adds them and parses again.
-  std::set<DialectRepair> KnownRepairs;
+  /// Whether to parse every body, from the unit's first line.
+  bool IsPlain = false;
+  /// A pass that learns more adds it and parses again.
+  Lessons Known;
 
-  /// Each is optional, and is called once for every parse.
+  /// Each is optional, and is called once for every parse. An image must have
+  /// been built with those lessons that concern its files.
+  std::function<const Image *(const Lessons &)> FindImage;
   std::function<void(clang::CompilerInstance &)> BeforeParse;
-  /// May change the traversal scope, which holds the top-level declarations
-  /// that were parsed rather than loaded.
-  std::function<void(clang::ASTContext &)> BeforeChecks;
   std::function<void(const Report &, clang::ASTContext &)> AfterAnalysis;
 };
 

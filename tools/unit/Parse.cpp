@@ -3,6 +3,8 @@
 #include "clang/Frontend/TextDiagnosticBuffer.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -24,9 +26,23 @@ static void addGccHeaders(HeaderSearchOptions &Search) {
                             /*IsFramework=*/false, /*IgnoreSysRoot=*/true);
 }
 
+/// A portable installation has clang's headers below its own prefix. Clang looks
+/// for GCC there first, which finds that of a conda environment.
+static void useOwnPrefix(std::vector<std::string> &Command) {
+  std::string Program = llvm::sys::fs::getMainExecutable("", nullptr);
+  StringRef Programs = llvm::sys::path::parent_path(Program);
+  Command[0] = (Programs + "/clang++").str();
+  Command.insert(Command.begin() + 1,
+                 ("-resource-dir=" + llvm::sys::path::parent_path(Programs) +
+                  "/lib/cuda-warp-lint")
+                     .str());
+}
+
 llvm::Expected<std::unique_ptr<CompilerInvocation>>
 makeInvocation(const Unit &Source, Architecture Target, FileSystemRef Files) {
   std::vector<std::string> Command = Source.clangCommand(Target);
+  if constexpr (CUDA_WARP_PORTABLE)
+    useOwnPrefix(Command);
   auto Words = llvm::map_to_vector(
       Command, [](const std::string &Word) { return Word.c_str(); });
   TextDiagnosticBuffer Complaints;
