@@ -10,6 +10,7 @@ from pathlib import Path
 from ir import Kernel
 from mutations import mutate
 from pipelines import generate
+from races.program import Program
 from render import choose_style, render
 
 RUNTIME = Path(__file__).resolve().parent / "runtime"
@@ -24,7 +25,7 @@ class ToolError(Exception):
 @dataclass(frozen=True)
 class Case:
     index: int
-    kernel: Kernel
+    kernel: Kernel | Program
     source: str
     unmutated_source: str
 

@@ -7,6 +7,7 @@ from cases import Case
 from linter import Verdict
 from machine import ENDS, FAULTS, HANGS
 
+Rows = tuple[str, ...]
 MIN_FOUND = 0.99
 CORRECT, ALWAYS, SOMETIMES, ONLY_FAULTS, NEVER = ROWS = (
     "correct kernels",
@@ -42,14 +43,13 @@ class Trial:
         return self.simulated.union(self.on_gpu.split()[:1])
 
 
-def print_table(corner: str, columns: list[str], counts: collections.Counter[tuple[str, str]]) -> None:
+def print_table(corner: str, rows: Rows, columns: list[str], counts: collections.Counter[tuple[str, str]]) -> None:
     print(f"{corner:28}", *(f"{column:>9}" for column in columns))
-    for row in ROWS:
+    for row in rows:
         print(f"{row:28}", *(f"{counts[row, column]:>{max(9, len(column))}}" for column in columns))
 
 
-def print_problem(seed: int, trial: Trial, problem: str) -> None:
-    case = trial.case
+def print_problem(seed: int, case: Case, problem: str) -> None:
     print(f"seed {seed}, kernel {case.index} ({case.kernel.mutation or 'not mutated'}): {problem}")
 
 
@@ -77,11 +77,11 @@ def compare_linter(seed: int, trials: list[Trial]) -> bool:
         if trial.on_gpu == HANGS:
             hung_on_gpu[FOUND in columns] += 1
         if FALSE_WARNING in columns:
-            print_problem(seed, trial, f"false warning: {verdict.warnings[0]}")
+            print_problem(seed, trial.case, f"false warning: {verdict.warnings[0]}")
         elif MISSED in columns:
             frequency = "always" if row == ALWAYS else "sometimes"
-            print_problem(seed, trial, f"missed, {frequency} hangs; {verdict.order or 'no line of coverage'}")
-    print_table("the linter", ["kernels", FOUND, MISSED, UNDECIDED, FALSE_WARNING], counts)
+            print_problem(seed, trial.case, f"missed, {frequency} hangs; {verdict.order or 'no line of coverage'}")
+    print_table("the linter", ROWS, ["kernels", FOUND, MISSED, UNDECIDED, FALSE_WARNING], counts)
     found, hangs = (counts[ALWAYS, column] + counts[SOMETIMES, column] for column in (FOUND, "kernels"))
     false_warnings = sum(counts[row, FALSE_WARNING] for row in ROWS)
     on_gpu = f" ({hung_on_gpu[True]} of the {hung_on_gpu.total()} on the GPU)" if hung_on_gpu else ""
@@ -96,7 +96,8 @@ def compare_gpu(seed: int, trials: list[Trial], device: str) -> bool:
     surprises = [trial for trial in executed if trial.all_outcomes() != trial.simulated]
     counts.update((trial.row(trial.simulated), trial.on_gpu.split()[0]) for trial in executed)
     for trial in surprises:
-        print_problem(seed, trial, f"{trial.on_gpu} on the GPU; simulated, it {' or '.join(sorted(trial.simulated))}")
-    print_table("the GPU", [ENDS, HANGS, FAULTS], counts)
+        foreseen = " or ".join(sorted(trial.simulated))
+        print_problem(seed, trial.case, f"{trial.on_gpu} on the GPU; simulated, it {foreseen}")
+    print_table("the GPU", ROWS, [ENDS, HANGS, FAULTS], counts)
     print(f"{len(executed)} kernels on {device}, {len(surprises)} outcomes that the simulator did not foresee")
     return not surprises

@@ -56,11 +56,15 @@ def nvcc() -> Path:
     raise ToolError("no CUDA toolkit: set CUDA_HOME, or put nvcc on PATH")
 
 
-def build(cases: list[Case], folder: Path) -> Path:
+def device_name() -> str:
+    return run_tool("nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader").stdout.splitlines()[0]
+
+
+def build(cases: list[Case], folder: Path, runner: str = "run_kernels") -> Path:
     program = folder / f"from{cases[0].index}"
     source = program.with_suffix(".cu")
     launches = ", ".join(f"k{case.index}::launch" for case in cases)
-    main = f"int main(int, char** arguments) {{ run_kernels(arguments, {{{launches}}}); }}"
+    main = f"int main(int, char** arguments) {{ {runner}(arguments, {{{launches}}}); }}"
     source.write_text(f'{unit_of(cases)[0]}#include "runner.cuh"\n{main}\n')
     run_tool(nvcc(), "-std=c++17", "-w", "-gencode=arch=compute_90a,code=sm_90a", f"-I{RUNTIME}", source, "-o", program)
     return program
@@ -79,7 +83,7 @@ def execute(program: Path, count: int, watchdog: Watchdog, deadline: float) -> l
 def run_on_gpu(seed: int, cases: list[Case], may_fault: set[int], seconds: float) -> Outcomes:
     """Each fault costs a new process, so the kernels that may fault come last."""
     deadline = time.monotonic() + seconds
-    device = run_tool("nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader").stdout.splitlines()[0]
+    device = device_name()
     batches = []
     for watchdog in (FOR_HANGS, FOR_FAULTS):
         chosen = [case for case in cases if (case.index in may_fault) == (watchdog == FOR_FAULTS)]

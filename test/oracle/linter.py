@@ -8,14 +8,17 @@ from pathlib import Path
 
 from cases import RUNTIME, Case, ToolError, run_tool, unit_of
 
-DIAGNOSTIC = re.compile(r"(?P<file>.+?):(?P<line>\d+):\d+: (?P<level>warning|error|note|order \w+): (?P<text>.*)")
+DIAGNOSTIC = re.compile(
+    r"(?P<file>.+?):(?P<line>\d+):\d+: (?P<level>warning|error|note|(?:order|races) \w+): (?P<text>.*)"
+)
 
 
 @dataclass
 class Verdict:
     warnings: list[str] = field(default_factory=list)
-    # The kernel's line of --coverage, from "order" on.
+    # The kernel's lines of --coverage, from these words on.
     order: str = ""
+    races: str = ""
 
     def has(self, check: str) -> bool:
         return any(warning.endswith(f"[cuda-warp-{check}]") for warning in self.warnings)
@@ -37,6 +40,8 @@ def read_verdicts(output: str, source: Path, first_lines: list[int]) -> list[Ver
             verdict = verdicts[bisect.bisect(first_lines, int(match["line"])) - 1]
             if level.startswith("order"):
                 verdict.order = f"{level}: {text}"
+            elif level.startswith("races"):
+                verdict.races = f"{level}: {text}"
             elif unplaced:
                 verdict.warnings.append(unplaced)
                 unplaced = ""
@@ -48,7 +53,7 @@ def read_verdicts(output: str, source: Path, first_lines: list[int]) -> list[Ver
 def lint(linter: Path, cases: list[Case]) -> list[Verdict]:
     text, first_lines = unit_of(cases)
     with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder) / "pipelines.cu"
+        source = Path(folder) / "kernels.cu"
         source.write_text(text)
         flags = ["-std=c++17", "-arch=sm_90a", f"-I{RUNTIME}"]
         result = run_tool(linter, "--no-cache", "--config={}", "--coverage", source, "--", *flags, statuses=(0, 1))

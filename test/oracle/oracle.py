@@ -1,4 +1,4 @@
-"""Checks cuda-warp-deadlock against the execution of random pipelines."""
+"""Checks cuda-warp-deadlock, or cuda-warp-race and cuda-warp-lifetime, against the execution of random kernels."""
 
 import argparse
 import math
@@ -8,14 +8,18 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from cases import ToolError, case_of, fingerprint, unit_of
+from cases import Case, ToolError, case_of, fingerprint, unit_of
 from comparison import Trial, compare_gpu, compare_linter, print_problem
 from gpu import Outcomes, load_outcomes, run_on_gpu
-from linter import lint
+from linter import Verdict, lint
 from machine import ENDS, FAULTS
+from races import judgement
+from races.kernels import truth_of
 from schedules import simulate
 
 BATCH = 50
+# The kernels for races are smaller, so more of them share the parse of a file's headers.
+RACE_BATCH = 250
 # A disputed kernel gets so many times the schedules.
 APPEAL = 25
 ROOT = Path(__file__).resolve().parents[2]
@@ -30,12 +34,15 @@ def natural(text: str) -> int:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
+    add("--races", action="store_true", help="test the checks for races and lifetime, in place of that for hangs")
     add("--seed", type=natural, default=1)
     add("--count", type=natural, default=400, help="how many kernels to generate")
     add("--schedules", type=natural, default=40, help="how many schedules to simulate for each kernel")
     add("--lint", type=Path, default=ROOT / "build/bin/cuda-warp-lint", metavar="PATH", help="the linter to test")
     add("--show", type=natural, metavar="INDEX", help="print this kernel of the seed, and what becomes of it")
-    add("--gpu", action="store_true", help="execute on an sm_90 GPU too")
+    add(
+        "--gpu", action="store_true", help="execute on an sm_90 GPU too; with --races, under racecheck, and do not lint"
+    )
     add("--gpu-seconds", type=natural, default=math.inf, metavar="N", help="leave out the kernels that remain by then")
     add("--save-outcomes", type=Path, metavar="FILE", help="with --gpu: keep the outcomes, and leave linting for later")
     add("--load-outcomes", type=Path, metavar="FILE", help="take the seed, the count and a GPU's outcomes from a file")
@@ -46,6 +53,8 @@ def parse_options() -> argparse.Namespace:
         parser.error("--save-outcomes needs --gpu")
     if options.load_outcomes and options.gpu:
         parser.error("--load-outcomes takes the place of --gpu")
+    if options.races and (options.save_outcomes or options.load_outcomes or options.gpu_seconds != math.inf):
+        parser.error("--save-outcomes, --load-outcomes and --gpu-seconds do not go with --races")
     return options
 
 
@@ -61,11 +70,11 @@ def settle_disputes(options: argparse.Namespace, trials: list[Trial], pool: Exec
         trial.simulated = outcomes
 
 
-def show(trial: Trial) -> None:
-    print(f"// {trial.case.kernel.mutation or 'not mutated'}: {' or '.join(sorted(trial.simulated))}")
-    for line in trial.case.difference():
+def show(case: Case, outcome: str) -> None:
+    print(f"// {case.kernel.mutation or 'not mutated'}: {outcome}")
+    for line in case.difference():
         print(f"// {line}")
-    print(unit_of([trial.case])[0], end="")
+    print(unit_of([case])[0], end="")
 
 
 def gpu_outcomes(options: argparse.Namespace, trials: list[Trial]) -> Outcomes:
@@ -76,26 +85,37 @@ def gpu_outcomes(options: argparse.Namespace, trials: list[Trial]) -> Outcomes:
     return outcomes
 
 
-def add_verdicts(linter: Path, trials: list[Trial], pool: Executor) -> None:
-    cases = [trial.case for trial in trials]
-    batches = [cases[first : first + BATCH] for first in range(0, len(cases), BATCH)]
-    verdicts = (verdict for batch in pool.map(partial(lint, linter), batches) for verdict in batch)
-    for trial, verdict in zip(trials, verdicts):
-        trial.verdict = verdict
+def verdicts_of(linter: Path, cases: list[Case], batch_size: int, pool: Executor) -> list[Verdict]:
+    batches = [cases[first : first + batch_size] for first in range(0, len(cases), batch_size)]
+    return [verdict for batch in pool.map(partial(lint, linter), batches) for verdict in batch]
 
 
-def main(options: argparse.Namespace, pool: Executor) -> int:
+def check_races(options: argparse.Namespace, pool: Executor) -> int:
+    if options.show is not None:
+        truth = truth_of(options.seed, options.show)
+        show(truth.case, "; ".join([f"among the {truth.row}", *sorted(truth.faults)]))
+        return 0
+    truths = list(pool.map(partial(truth_of, options.seed), range(options.count), chunksize=50))
+    if options.gpu:
+        judgement.compare_racecheck(options.seed, truths)
+        return 0
+    verdicts = verdicts_of(options.lint, [truth.case for truth in truths], RACE_BATCH, pool)
+    return int(not judgement.compare_linter(options.seed, truths, verdicts))
+
+
+def check_hangs(options: argparse.Namespace, pool: Executor) -> int:
     outcomes = load_outcomes(options.load_outcomes) if options.load_outcomes else None
     if outcomes:
         options.seed, options.count = outcomes.seed, len(outcomes.results)
     if options.show is not None:
-        show(trial_of(options, options.show))
+        trial = trial_of(options, options.show)
+        show(trial.case, " or ".join(sorted(trial.simulated)))
         return 0
 
     trials = list(pool.map(partial(trial_of, options), range(options.count), chunksize=10))
     for trial in trials:
         if not trial.case.kernel.mutation and trial.simulated != {ENDS}:
-            print_problem(options.seed, trial, "does not always end")
+            print_problem(options.seed, trial.case, "does not always end")
             raise ToolError("the generator or the simulator is wrong")
     if options.gpu:
         outcomes = gpu_outcomes(options, trials)
@@ -105,7 +125,8 @@ def main(options: argparse.Namespace, pool: Executor) -> int:
         for trial, result in zip(trials, outcomes.results):
             trial.on_gpu = result
     if not options.save_outcomes:
-        add_verdicts(options.lint, trials, pool)
+        for trial, verdict in zip(trials, verdicts_of(options.lint, [trial.case for trial in trials], BATCH, pool)):
+            trial.verdict = verdict
     settle_disputes(options, trials, pool)
 
     passed = compare_gpu(options.seed, trials, outcomes.device) if outcomes else True
@@ -117,7 +138,8 @@ def main(options: argparse.Namespace, pool: Executor) -> int:
 if __name__ == "__main__":
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as processes:
         try:
-            sys.exit(main(parse_options(), processes))
+            chosen = parse_options()
+            sys.exit((check_races if chosen.races else check_hangs)(chosen, processes))
         except (ToolError, OSError) as error:
             processes.shutdown(cancel_futures=True)
             print(f"oracle: {error}", file=sys.stderr)

@@ -5,9 +5,11 @@
 // up, a trap ends all such kernels and the process, and the caller starts a new
 // one at the next kernel.
 #pragma once
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -87,4 +89,20 @@ inline cudaError_t await(cudaStream_t stream,
     await(streams[hung], std::chrono::seconds{1});
   }
   std::_Exit(0);
+}
+
+// For a sanitizer: runs the kernel that the argument names, with no watchdog.
+inline void run_one_kernel(char **arguments,
+                           const std::vector<Launch> &launches) {
+  float *in, *out;
+  require(cudaMalloc(&in, kBufferBytes));
+  require(cudaMalloc(&out, kBufferBytes));
+  // A sanitizer may excuse a write that changes nothing.
+  std::vector<unsigned char> noise(kBufferBytes);
+  std::generate(noise.begin(), noise.end(), std::mt19937{});
+  require(cudaMemcpy(in, noise.data(), kBufferBytes, cudaMemcpyHostToDevice));
+  launches[std::stoul(arguments[1])](in, out, nullptr);
+  require(cudaGetLastError());
+  require(cudaDeviceSynchronize());
+  std::puts("ends");
 }
