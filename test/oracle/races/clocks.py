@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 
 class UnsettledError(Exception):
-    """The kernel may hang, leave its arrays, or pair its arrivals and waits differently under another schedule."""
+    """The kernel has no one verdict: it may hang, leave its arrays, or pair its arrivals and waits in two ways."""
 
 
 @dataclass(slots=True)

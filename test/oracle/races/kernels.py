@@ -1,7 +1,7 @@
 """The kernel that belongs to a seed and an index, and the truth about it."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cases import CORRECT_EVERY, Case, ToolError
 from races import lookalikes, patterns, stages
@@ -41,6 +41,7 @@ PATTERNS = (
     stages.bulk_stores,
 )
 SHAPES = ((8, 8), (16, 4), (32, 2), (8, 8), (16, 4), (32, 3), (12, 8), (16, 8), (32, 4))
+OTHER_TRIPS = range(7)
 ELEMENTS = ("uint8_t", "short", "int", "float", "double", "Quad")
 
 
@@ -58,6 +59,7 @@ def generate(rng: random.Random) -> Program:
         is_flat=rng.random() < 0.5,
         blocks=rng.choice([1, 3]),
         trips=rng.choice([2, 3, 3, 4, 5]),
+        hides_trips=rng.random() < 0.2,
         dynamic_memory=rng.random() < 0.3,
     )
     helpers: Lines = ()
@@ -74,6 +76,10 @@ def generate(rng: random.Random) -> Program:
 
 def classify(program: Program) -> tuple[str, frozenset[str]]:
     faults = simulate(program.launch, program.lines)
+    if not faults and program.launch.hides_trips:
+        others = (simulate(replace(program.launch, trips=trips), program.lines) for trips in OTHER_TRIPS)
+        if any(ROW_OF_FAULT.keys() & other for other in others):
+            raise UnsettledError("it is faulty at another trip count")
     if not faults:
         return HARMLESS if program.mutation else CORRECT, faults
     lenient = with_warps_as_one(program.lines)

@@ -23,6 +23,8 @@ class Launch:
     blocks: int
     # The kernel's argument of that name.
     trips: int
+    # Whether the launch reads it from a variable, whose value the linter cannot assume.
+    hides_trips: bool
     dynamic_memory: bool
 
     @property
@@ -95,8 +97,9 @@ def render(program: Program, index: int) -> str:
             if launch.dynamic_memory:
                 text.append("  extern __shared__ __align__(16) unsigned char memory[];")
     block = launch.threads if launch.is_flat else f"dim3({launch.columns}, {launch.rows})"
-    arguments = f"reinterpret_cast<const T*>(in), reinterpret_cast<T*>(out), {launch.trips}"
+    arguments = "reinterpret_cast<const T*>(in), reinterpret_cast<T*>(out), trips"
     text += [
+        f"{'volatile' if launch.hides_trips else 'constexpr'} int trips = {launch.trips};",
         "void launch(const float* in, float* out, cudaStream_t stream) {",
         f"  kernel<<<{launch.blocks}, {block}, {dynamic_bytes}, stream>>>({arguments});",
         "}",
