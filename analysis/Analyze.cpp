@@ -9,7 +9,6 @@
 #include "analysis/launch/LaunchTable.h"
 #include "analysis/models/CudaModels.h"
 #include "analysis/source/UserCode.h"
-#include "clang/AST/Mangle.h"
 
 using namespace clang;
 
@@ -151,7 +150,9 @@ private:
       Violations.push_back(&Fault.What);
     }
     addCoverage(Result, L, Exam.real(), Violations,
-                Order.check(L, Exam.real(), Violations));
+                Order.check(L, Exam.real(), Violations,
+                            Assumption ? ArrayRef(Assumption->Others)
+                                       : ArrayRef<BlockShape>()));
   }
 
   CudaModels Known;

@@ -1,7 +1,7 @@
 #include "analysis/OrderFindings.h"
+#include "analysis/kernel/AssumedBlock.h"
 #include "analysis/source/UserCode.h"
 #include "clang/AST/Mangle.h"
-#include "analysis/kernel/AssumedBlock.h"
 
 using namespace clang;
 
@@ -26,7 +26,9 @@ void OrderFindings::note(const Launch &L, OrderResult &Played,
 }
 
 /// A block that was only assumed must not be why a kernel is faulty.
-void OrderFindings::doubtBlock(std::optional<OrderResult> &Played, const Launch &L, const Run &Walk, ArrayRef<BlockShape> OtherBlocks) {
+void OrderFindings::doubtBlock(std::optional<OrderResult> &Played,
+                               const Launch &L, const Run &Walk,
+                               ArrayRef<BlockShape> OtherBlocks) {
   auto IsCorrectIn = [&](BlockShape Shape) {
     Launch Other = L;
     Other.Source.Given = {Shape.X, Shape.Y, Shape.Z};
@@ -35,7 +37,8 @@ void OrderFindings::doubtBlock(std::optional<OrderResult> &Played, const Launch 
       return false;
     std::optional<OrderResult> Again = Order.check(Other, OtherWalk);
     if (Played->Record.IsAboutRaces)
-      Again = Order.checkHazards(Other, OtherWalk, Again, /*HasOtherFault=*/false);
+      Again =
+          Order.checkHazards(Other, OtherWalk, Again, /*HasOtherFault=*/false);
     return Again && Again->Record.Status == OrderStatus::Checked;
   };
   if (!Played || !Played->Found || llvm::none_of(OtherBlocks, IsCorrectIn))
@@ -47,7 +50,8 @@ void OrderFindings::doubtBlock(std::optional<OrderResult> &Played, const Launch 
 
 llvm::DenseMap<const CallPath *, bool>
 OrderFindings::check(const Launch &L, Run &Walk,
-                     ArrayRef<const Violation *> Reported, ArrayRef<BlockShape> OtherBlocks) {
+                     ArrayRef<const Violation *> Reported,
+                     ArrayRef<BlockShape> OtherBlocks) {
   std::optional<OrderResult> Hangs = Order.check(L, Walk);
   doubtBlock(Hangs, L, Walk, OtherBlocks);
   const Deadlock *Hang = Hangs && Hangs->Found ? &*Hangs->Found->Hang : nullptr;
@@ -59,7 +63,7 @@ OrderFindings::check(const Launch &L, Run &Walk,
                        });
   std::optional<OrderResult> Hazards =
       Order.checkHazards(L, Walk, Hangs, HasOtherFault);
-doubtBlock(Hazards, L, Walk, OtherBlocks);
+  doubtBlock(Hazards, L, Walk, OtherBlocks);
   // A race says more than a hang that needs a schedule.
   bool Races =
       Hazards && Hazards->Found && Hazards->Found->Check == CheckKind::Race;

@@ -7,7 +7,6 @@
 #include "analysis/Findings.h"
 #include "analysis/pipeline/OrderCheck.h"
 
-
 namespace cuda_warp {
 
 class OrderFindings {
@@ -17,15 +16,18 @@ public:
       : U(U), Order(U, Points), Findings(Findings), Result(Result) {}
 
   /// Gives the sites that witnesses have checked. \p Reported holds the faults
-  /// that the judges have found. Where the block is only assumed, a fault has to show in \p OtherBlocks too.
+  /// that the judges have found. Where the block is only assumed, a fault has
+  /// to show in \p OtherBlocks too.
   llvm::DenseMap<const CallPath *, bool>
-  check(const Launch &L, Run &Walk, llvm::ArrayRef<const Violation *> Reported, llvm::ArrayRef<BlockShape> OtherBlocks = {});
+  check(const Launch &L, Run &Walk, llvm::ArrayRef<const Violation *> Reported,
+        llvm::ArrayRef<BlockShape> OtherBlocks = {});
   /// Set for a kernel that is run in several ways, of which a fix is tried in
   /// one.
   bool HasOtherLaunches = false;
 
 private:
-void doubtBlock(std::optional<OrderResult> &Played, const Launch &L, const Run &Walk, llvm::ArrayRef<BlockShape> OtherBlocks);
+  void doubtBlock(std::optional<OrderResult> &Played, const Launch &L,
+                  const Run &Walk, llvm::ArrayRef<BlockShape> OtherBlocks);
   void note(const Launch &L, OrderResult &Played, bool IsExplained);
 
   ParsedUnit &U;

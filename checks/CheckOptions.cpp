@@ -15,7 +15,8 @@ namespace cuda_warp {
 static constexpr llvm::StringLiteral ShapesKey = "cuda-warp-linear.BlockShapes";
 static constexpr llvm::StringLiteral BudgetKey = "cuda-warp-linear.StepBudget";
 static constexpr std::pair<llvm::StringLiteral, bool AnalysisOptions::*>
-    FlagKeys[] = {{StrictKey, &AnalysisOptions::IsStrict},
+    FlagKeys[] = {
+        {StrictKey, &AnalysisOptions::IsStrict},
         {"cuda-warp-race.Pedantic", &AnalysisOptions::IsPedanticOnRaces},
         {"cuda-warp-lifetime.Pedantic",
          &AnalysisOptions::IsPedanticOnLifetimes},
@@ -147,7 +148,7 @@ AnalysisOptions readOptions(tidy::ClangTidyContext &Tidy) {
 
 std::vector<StringRef> allOptionKeys() {
   std::vector<StringRef> Keys{ShapesKey, InstantiationsKey, BudgetKey};
- llvm::append_range(Keys, llvm::make_first_range(FlagKeys));
+  llvm::append_range(Keys, llvm::make_first_range(FlagKeys));
   llvm::append_range(Keys, llvm::make_first_range(WrapperKeys));
   return Keys;
 }

@@ -112,9 +112,11 @@ static std::string describe(ArrayRef<std::pair<std::string, int64_t>> Numbers) {
 }
 
 std::string describeWitness(const Finding &Found, StringRef Verb) {
-  std::string Launch = formatv(
-      "{0} with blocks of {1}",
-      Found.Source.isAssumed() ? "run" : Found.Source.isDeclared() ? "declared" : "launched", Found.Shape.str());
+  std::string Launch = formatv("{0} with blocks of {1}",
+                               Found.Source.isAssumed()    ? "run"
+                               : Found.Source.isDeclared() ? "declared"
+                                                           : "launched",
+                               Found.Shape.str());
   if (!Found.Witness->Numbers.empty())
     Launch +=
         formatv("; it {0} with {1}", Verb, describe(Found.Witness->Numbers));

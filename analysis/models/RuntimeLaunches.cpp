@@ -161,7 +161,7 @@ private:
     LaunchAttributes Attributes;
     if (std::optional<unsigned> Config = Given.indexOf(Where.Grid))
       Attributes = attributesIn(M, C.Arguments[*Config],
-                          Given.typeOf(Where.Grid)->getPointeeType());
+                                Given.typeOf(Where.Grid)->getPointeeType());
     M.Host->launch(
         {At, Kernel, Given.shape(Where.Grid), Given.shape(Where.Block),
          [&](unsigned Index) { return M.Mem.load({List, 64, Index * 64ULL}); },

@@ -211,7 +211,8 @@ Error refuseWhatNoServerTakes() {
                              Paths.front() + "'; the editor opens them");
   for (const cl::Option *Option : std::initializer_list<const cl::Option *>{
            &FixWarnings, &FixNotes, &Explain, &Coverage, &ShowErrors, &EmitPath,
-           &Format, &OutputPath, &DiffBase, &Baseline, &NewBaseline, &Jobs, &PlainParse})
+           &Format, &OutputPath, &DiffBase, &Baseline, &NewBaseline, &Jobs,
+           &PlainParse})
     if (Option->getNumOccurrences())
       return createStringError("the language server takes no --" +
                                Option->ArgStr);

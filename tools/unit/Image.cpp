@@ -105,7 +105,8 @@ void Image::narrowScope(CompilerInstance &Compiler,
 
 void widenScope(ASTContext &Context, SourceLocation Loc) {
   const SourceManager &Sources = Context.getSourceManager();
-  if (Loc.isInvalid() || !Sources.isLoadedSourceLocation(Sources.getExpansionLoc(Loc)))
+  if (Loc.isInvalid() ||
+      !Sources.isLoadedSourceLocation(Sources.getExpansionLoc(Loc)))
     return;
   auto [File, Offset] = Sources.getDecomposedExpansionLoc(Loc);
   SmallVector<Decl *> Near;

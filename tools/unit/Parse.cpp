@@ -26,8 +26,8 @@ static void addGccHeaders(HeaderSearchOptions &Search) {
                             /*IsFramework=*/false, /*IgnoreSysRoot=*/true);
 }
 
-/// A portable installation has clang's headers below its own prefix. Clang looks
-/// for GCC there first, which finds that of a conda environment.
+/// A portable installation has clang's headers below its own prefix. Clang
+/// looks for GCC there first, which finds that of a conda environment.
 static void useOwnPrefix(std::vector<std::string> &Command) {
   std::string Program = llvm::sys::fs::getMainExecutable("", nullptr);
   StringRef Programs = llvm::sys::path::parent_path(Program);
