@@ -91,10 +91,10 @@ need_cutlass() {
   export CUTLASS_INCLUDE=$deps/cutlass/include
 }
 
-# Exports TORCH_PREFIX, an environment with PyTorch's headers and Python's.
+# Exports TORCH_PREFIX, an environment with PyTorch and Python.
 need_torch() {
   [[ -z ${TORCH_PREFIX:-} ]] || return 0
-  need_conda torch pytorch-cpu=2.13 python=3.12
+  need_conda torch pytorch-cpu=2.13 python=3.12 setuptools ninja
   export TORCH_PREFIX=$deps/torch
 }
 

@@ -52,8 +52,7 @@ const Hazard *HazardSearch::firstHarmful(const ClusterRun &Made,
 HazardSearch::Outcome HazardSearch::judge(const ClusterRun &Made) {
   const ClusterRun::Sightings &Seen = Made.Seen;
   bool IsChosen = Made.Setup.Input.HasFreeInputs || Made.ReadsGuess;
-  if (Made.Stuck)
-    return {.Doubt = OrderDoubt::HangOnGuesses, .IsValid = false};
+  if (Made.Stuck && (!MayHang || Made.Hazards->Found.empty())) return {.Doubt = OrderDoubt::HangOnGuesses, .IsValid = false};
   if (Made.Doubt && Made.Doubt != OrderDoubt::StepBudget &&
       Made.Doubt != OrderDoubt::ValueUnknown)
     return {nullptr, Made.Doubt, Made.DoubtLoc, false};
@@ -70,6 +69,8 @@ HazardSearch::Outcome HazardSearch::judge(const ClusterRun &Made) {
   // A missing barrier also shows within each warp.
   Conflicts.append(InWarps);
   const Hazard *Fault = firstHarmful(Made, Conflicts);
+  if (!Fault && Made.Stuck)
+    return {.Doubt = OrderDoubt::HangOnGuesses, .IsValid = false};
   bool SeesAllWrites = !Made.Doubt && !Seen.SkipsRounds && !Seen.Unseen &&
                        !Seen.WritesOutOfBounds && !Made.AssumesBytes &&
                        !Made.ReadsGuess;
@@ -123,7 +124,8 @@ void HazardSearch::climb(const Family &Kind) {
     }
     bool IsCheap = Made.Steps * 16 < SpareSteps, IsDeep = Made.Seen.SkipsRounds;
     IsConfirmed = Faulty && Now.Fault && Now.Fault->key() == Last.Fault->key();
-    if (IsConfirmed)
+    // Two warps tell the reader which barrier is missing, and two lanes do not.
+    if (IsConfirmed && (!Last.Fault->isWithinWarp() || Now.Fault->isWithinWarp()))
       return !IsDeep;
     Last = Now;
     if (!Now.Fault && !Now.Doubt) {

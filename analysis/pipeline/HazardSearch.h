@@ -9,10 +9,9 @@ namespace cuda_warp {
 
 class HazardSearch : Trials {
 public:
-  /// \p Known is what the search for hangs has needed.
+  /// \p Known is what the search for hangs has needed. If that has found one, \p MayHang is set, and a run that hangs is no sign of a bad witness.
   HazardSearch(ParsedUnit &U, const Launch &L, const Outline &Sketch,
-               LaunchPoints &Points, OrderRecord &Record, const Needs &Known)
-      : Trials(U, L, Sketch, Points, Record) {
+               LaunchPoints &Points, OrderRecord &Record, const Needs &Known, bool MayHang) : Trials(U, L, Sketch, Points, Record), MayHang(MayHang) {
     Wanted = Known;
   }
 
@@ -44,6 +43,8 @@ private:
   void probeLeaks(const LaunchPoint &Point);
   void report(const Family &Kind, const ClusterRun &Made, const Hazard &Fault);
   std::optional<Fix> repair(const ClusterRun &Made, const Hazard &Fault);
+
+bool MayHang;
 };
 
 } // namespace cuda_warp

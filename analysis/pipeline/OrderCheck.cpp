@@ -261,7 +261,7 @@ OrderCheck::checkHazards(const Launch &L, Run &Walk,
       {.Reason = HasOtherFault ? OrderDoubt::OtherFault : OrderDoubt::NoLaunch,
        .IsAboutRaces = true}};
   HazardSearch Search(U, L, Sketch, Numbered, Result.Record,
-                      Hangs ? Hangs->Wanted : Needs());
+                      Hangs ? Hangs->Wanted : Needs(), Hangs && Hangs->Found);
   forEachPoint(L, Walk, Result.Record,
                [&](const LaunchPoint &Point) { Search.check(Point); });
   Result.Found = std::move(Search.Found);
