@@ -93,7 +93,8 @@ private:
         return Assumption->Cured.contains(B->Site);
       });
     // A table of block sizes often goes on below a warp, to no purpose.
-    if (L.IsOneOfMany && L.Source.Given.isExact())
+    if (L.IsOneOfMany && (L.Source.Given.isExact() ||
+                          (L.Source.Given.X && L.Source.Given.X < WarpSize)))
       llvm::erase_if(Violations, [](const Violation *B) {
         return B->What.Kind == FaultKind::AbsentLaneRead;
       });

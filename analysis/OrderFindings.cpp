@@ -48,6 +48,38 @@ void OrderFindings::doubtBlock(std::optional<OrderResult> &Played,
   Played->Record.Reason = OrderDoubt::ShapeUnknown;
 }
 
+/// Where the block is a run-time value, the stand-ins are part of the witness.
+/// The first that is free of races settles it, and a race has to show in all.
+std::optional<OrderResult>
+OrderFindings::checkHazardsInAnyBlock(const Launch &L) {
+  std::optional<OrderResult> First;
+  unsigned Faults = 0;
+  for (BlockShape Shape : standInShapesOf(L)) {
+    Launch Sized = L;
+    Sized.Source.Given = {Shape.X, Shape.Y, Shape.Z};
+    Sized.Known = argumentsOf(L, Shape);
+    Sized.IsOnlyDeclared = true;
+    Run Walk(U, Sized, {.Shape = Shape});
+    std::optional<OrderResult> Played =
+        Order.checkHazards(Sized, Walk, std::nullopt, /*HasOtherFault=*/false);
+    if (Played->Record.Status == OrderStatus::Checked)
+      return Played;
+    // A block that is too large for the arrays is not one that is launched.
+    if (Played->Record.Reason == OrderDoubt::AccessOutOfBounds &&
+        !Played->Found)
+      continue;
+    if (!Played->Found || Played->Found->Check != CheckKind::Race)
+      return First || Played->Found ? std::nullopt : Played;
+    if (!Faults++)
+      First = std::move(Played);
+  }
+  if (Faults < 2)
+    return std::nullopt;
+  First->Found->Source = L.Source;
+  First->Found->Repair.reset();
+  return First;
+}
+
 llvm::DenseMap<const CallPath *, bool>
 OrderFindings::check(const Launch &L, Run &Walk,
                      ArrayRef<const Violation *> Reported,
@@ -64,6 +96,12 @@ OrderFindings::check(const Launch &L, Run &Walk,
   std::optional<OrderResult> Hazards =
       Order.checkHazards(L, Walk, Hangs, HasOtherFault);
   doubtBlock(Hazards, L, Walk, OtherBlocks);
+  if (Hazards && !Hazards->Record.Shape &&
+      Hazards->Record.Status == OrderStatus::Undecided &&
+      llvm::is_contained({OrderDoubt::ShapeUnknown, OrderDoubt::NoWitness},
+                         Hazards->Record.Reason))
+    if (std::optional<OrderResult> Sized = checkHazardsInAnyBlock(L))
+      Hazards = std::move(Sized);
   // A race says more than a hang that needs a schedule.
   bool Races =
       Hazards && Hazards->Found && Hazards->Found->Check == CheckKind::Race;

@@ -26,6 +26,7 @@ public:
   bool HasOtherLaunches = false;
 
 private:
+  std::optional<OrderResult> checkHazardsInAnyBlock(const Launch &L);
   void doubtBlock(std::optional<OrderResult> &Played, const Launch &L,
                   const Run &Walk, llvm::ArrayRef<BlockShape> OtherBlocks);
   void note(const Launch &L, OrderResult &Played, bool IsExplained);

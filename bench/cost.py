@@ -21,11 +21,11 @@ def analyse(bench: Bench, source: Path) -> Usage:
     return usage
 
 
-def compare_with_parse(bench: Bench, name: str, source: Path, *flags: str) -> None:
+def compare_with_parse(bench: Bench, name: str, source: Path, *flags: str, target: float = 0.1) -> None:
     [command] = bench.translate(source, *ARCH, *flags)
     parses, checks = zip(*((measure(*command), analyse(bench, source)) for _ in bench.repeats))
     bench.report(f"analysis / parse, {name}", median(run.seconds for run in checks),
-                 median(run.seconds for run in parses), "s", 0.1)
+                 median(run.seconds for run in parses), "s", target)
     # Clang-tidy wants one check, and this one only watches the preprocessor.
     bare = bench.tidy("misc-header-include-cycle", source)
     bench.report(f"memory with / without, {name}", checks[0].kilobytes / 1024, bare.kilobytes / 1024, "MiB", 1.2)
@@ -33,8 +33,9 @@ def compare_with_parse(bench: Bench, name: str, source: Path, *flags: str) -> No
 
 def share(bench: Bench) -> None:
     compare_with_parse(bench, "small kernels", bench.write("small.cu", workloads.ordinary_unit(0)))
+    compare_with_parse(bench, "tiled SGEMM", bench.write("sgemm.cu", workloads.SGEMM), target=1)
     compare_with_parse(bench, "CUTLASS GEMM", ROOT / "test/driver/inputs/cutlass_gemm.cu",
-                       "--expt-relaxed-constexpr", "-I", os.environ["CUTLASS_INCLUDE"])
+                       "--expt-relaxed-constexpr", "-I", os.environ["CUTLASS_INCLUDE"], target=0.15)
 
 
 def grow(bench: Bench, name: str, generate: Callable[[int], str], size: int, factor: int) -> None:

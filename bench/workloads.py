@@ -20,6 +20,34 @@ INCLUDES = [
 ]
 
 
+# Tiles of 128x128x8, of which each thread sums 8x8.
+SGEMM = """
+__global__ void sgemm(const float *a, const float *b, float *c, int n, int k) {
+  __shared__ float left[8][128], right[8][128];
+  const int thread = threadIdx.y * 16 + threadIdx.x;
+  float sum[8][8] = {};
+  for (int tile = 0; tile < k; tile += 8) {
+    for (int index = thread; index < 1024; index += 256) {
+      left[index % 8][index / 8] = a[(blockIdx.y * 128 + index / 8) * k + tile + index % 8];
+      right[index / 128][index % 128] = b[(tile + index / 128) * n + blockIdx.x * 128 + index % 128];
+    }
+    __syncthreads();
+    for (int step = 0; step < 8; ++step)
+      for (int row = 0; row < 8; ++row)
+        for (int column = 0; column < 8; ++column)
+          sum[row][column] += left[step][threadIdx.y * 8 + row] * right[step][threadIdx.x * 8 + column];
+    __syncthreads();
+  }
+  for (int row = 0; row < 8; ++row)
+    for (int column = 0; column < 8; ++column)
+      c[(blockIdx.y * 128 + threadIdx.y * 8 + row) * n + blockIdx.x * 128 + threadIdx.x * 8 + column] = sum[row][column];
+}
+void run(const float *a, const float *b, float *c, int m, int n, int k) {
+  sgemm<<<dim3(n / 128, m / 128), dim3(16, 16)>>>(a, b, c, n, k);
+}
+"""
+
+
 def reduction(name: str) -> str:
     """A block-wide sum in tiles, as most projects have one."""
     return f"""

@@ -1,6 +1,6 @@
 #include "checks/CheckOptions.h"
 #include "checks/Instantiations.h"
-#include "checks/Registry.h"
+
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/YAMLParser.h"
@@ -141,8 +141,8 @@ AnalysisOptions readOptions(tidy::ClangTidyContext &Tidy) {
       Reject(Key,
              createStringError("'" + Text + "' is neither true nor false"));
   }
-  Options.FindsHazards = Tidy.isCheckEnabled(checkName(CheckKind::Race)) ||
-                         Tidy.isCheckEnabled(checkName(CheckKind::Lifetime));
+  Options.FindsHazards = Tidy.isCheckEnabled("cuda-warp-race") ||
+                         Tidy.isCheckEnabled("cuda-warp-lifetime");
   return Options;
 }
 

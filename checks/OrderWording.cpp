@@ -117,6 +117,9 @@ std::string describeWitness(const Finding &Found, StringRef Verb) {
                                : Found.Source.isDeclared() ? "declared"
                                                            : "launched",
                                Found.Shape.str());
+  if (!Found.Source.Given.isExact() && Found.Misuse)
+    Launch = "launched with blocks whose size is a run-time value, such as " +
+             Found.Shape.str();
   if (!Found.Witness->Numbers.empty())
     Launch +=
         formatv("; it {0} with {1}", Verb, describe(Found.Witness->Numbers));

@@ -18,6 +18,8 @@ bool isHarmless(const Diagnostic &Info, CompilerInstance &Compiler) {
   case diag::err_asm_invalid_operand_number:
   // A local that is '__device__ __shared__'.
   case diag::err_cuda_nonstatic_constdev:
+  // A deduction guide that is '__host__' alone.
+  case diag::err_deduction_guide_target_attr:
     return true;
   // A __host__ __device__ function calls a host function. Clang keeps the call
   // if it defers the error to the end of the unit.

@@ -111,8 +111,14 @@ std::vector<Launch> findHostLaunches(ParsedUnit &U, std::vector<Gap> &Gaps) {
   }
 
   std::vector<Launch> Launches;
-  for (Found &One : All)
+  llvm::DenseSet<const FunctionInfo *> Launched;
+  for (const Found &One : All)
     if (!SeenByCallers.contains(One.OpenIn))
+      Launched.insert(One.What.Kernel);
+  // An instantiation that no caller picks is judged as its launch is written.
+  for (Found &One : All)
+    if (!SeenByCallers.contains(One.OpenIn) ||
+        (One.What.Kernel && !Launched.contains(One.What.Kernel)))
       Launches.push_back(std::move(One.What));
   return Launches;
 }

@@ -1,6 +1,7 @@
 #include "analysis/models/Fragments.h"
 #include "analysis/isa/Matrices.h"
 #include "analysis/models/Instructions.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -55,6 +56,12 @@ Value watchFragment(Machine &M, const Call &C, CallEvaluator &Evaluator) {
   if (Stores) {
     Value Fragment = Evaluator.summarize({C.Callee, C.At, C.This, Rest},
                                          Imprecision::Memory);
+    ThreadSet Owners;
+    for (unsigned Warp : llvm::seq(M.Setting.Shape.warps()))
+      Owners |= ThreadSet::ofWarp(
+          Warp, llvm::maskTrailingOnes<uint32_t>(std::min(Rows, WarpSize)));
+    llvm::SaveAndRestore Some(M.Active,
+                              M.Conds.both(M.Active, M.Conds.of(Owners)));
     M.Mem.store(Matrix,
                 M.V.functionOf(Fragment, Imprecision::Memory, M.T.eachWarp()));
   } else {

@@ -63,8 +63,11 @@ void HazardFinder::compare(Record Old, Record New, Spot At) {
     return;
   if (isUnordered(Old, New))
     return conflict(Old, New, At);
+  // CuTe's tutorials leave it out after `cp.async`, and before `tcgen05.mma`.
   bool NeedsFence =
-      First.By == Agent::Thread || (First.By == Agent::Copy && Code.IsPedantic);
+      Code.IsPedantic
+          ? First.By == Agent::Thread || First.By == Agent::Copy
+          : First.By == Agent::Thread && Second.By != Agent::TensorCore;
   if (NeedsFence && Second.Kind == Access::Read && Second.In != Space::Tensor &&
       usesAsyncProxy(Second.By) && First.IsCertain && Second.IsCertain &&
       !Order.clockOf(New.Warp).hasFenced(Old.When))
@@ -187,6 +190,13 @@ void HazardFinder::touch(unsigned Index, unsigned Warp, uint32_t Lanes) {
   Record New{Index, Warp, Lanes, Order.begin(Warp, Own)};
   if (Own.By == Agent::Wgmma)
     Multiplies[{Index, Warp}] = New.When;
+  // As in the search for hangs, no thread sleeps through the tensor cores'
+  // work.
+  if (Own.By == Agent::TensorCore && !Code.IsPedanticOnLifetimes)
+    for (Shadow &Block : Shadows)
+      Block.Visitors.remove_if([&](const auto &Entry) {
+        return accessOf(Entry.second.first).By == Agent::Thread;
+      });
   if (Own.In == Space::Accumulators)
     return touchAccumulators(New);
   if (Own.In == Space::TensorMap)
@@ -215,8 +225,11 @@ void HazardFinder::finish() {
     for (const auto &[Visit, Offset] : make_second_range(Own.Visitors))
       Expect(Visit, Offset);
     for (const Range &Past : Own.SharedRanges)
-      if (is_contained({Agent::BulkStore, Agent::Delivery},
-                       accessOf(Past.By).By))
+      // CUTLASS and DeepGEMM wait for each store but the last.
+      if (Agent By = accessOf(Past.By).By;
+          By == Agent::Delivery ||
+          (By == Agent::BulkStore && (Code.IsPedanticOnLifetimes ||
+                                      !Order.hasWaitedForStores(Past.By.Warp))))
         Expect(Past.By, Past.Begin);
     for (const auto &[First, Left] : Columns[Block].Live)
       report({HazardKind::Leak, Left.By, std::nullopt, Space::Tensor,

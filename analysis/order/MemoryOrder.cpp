@@ -102,6 +102,7 @@ void MemoryOrder::take(const Step &Next, unsigned Warp, uint32_t LiveLanes) {
   SmallVector<uint32_t, 0> &Groups = Own.Groups[unsigned(Next.Work)];
   if (Next.Kind == Step::CommitGroup)
     return Groups.push_back(Newest.Time);
+  Own.HasWaitedForStores |= Next.Work == Agent::BulkStore;
   if (size_t Left = Next.Count; Groups.size() > Left) {
     Own.Clock.learn({Newest.Agent, *(Groups.end() - Left - 1)});
     Groups.erase(Groups.begin(), Groups.end() - Left);

@@ -53,6 +53,9 @@ public:
   uint32_t lanesBefore(unsigned Warp, unsigned Lane, uint32_t Time) const;
   /// Whether lanes have met at different places, which a list cannot order.
   bool meetsApart(unsigned Warp) const { return Warps[Warp].MeetsApart; }
+  bool hasWaitedForStores(unsigned Warp) const {
+    return Warps[Warp].HasWaitedForStores;
+  }
   /// Whether \p Warp has heard from any warp of \p Block.
   bool hasHeardFrom(unsigned Warp, unsigned Block) const;
 
@@ -78,7 +81,7 @@ private:
     LaneTimes OfAll{};
     std::vector<LaneTimes> OfEach;
     unsigned Generation = 0;
-    bool MeetsApart = false;
+    bool MeetsApart = false, HasWaitedForStores = false;
   };
   struct BarrierState {
     /// What the arrivals knew, up to now and up to the end of the last phase.

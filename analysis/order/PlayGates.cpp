@@ -48,8 +48,17 @@ void Player::open(unsigned Index) {
   State.Arrived = 0;
   ++State.Round;
   Order.complete(Index);
-  if (Hazards)
-    Hazards->Order.complete(Index);
+  if (!Hazards)
+    return;
+  // It has waited for the other warps to exit.
+  const Barrier &At = Code.Barriers[Index];
+  auto [First, End] = warpsOf(At);
+  if (!State.Count &&
+      (At.Kind == Barrier::Named || At.Kind == Barrier::Cluster))
+    for (unsigned Warp : seq(First, End))
+      if (!Warps[Warp].Live)
+        Hazards->Order.arrive(Warp, Index);
+  Hazards->Order.complete(Index);
 }
 
 /// A warp counts once all its live lanes have joined.

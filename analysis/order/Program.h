@@ -110,8 +110,8 @@ public:
   std::vector<std::vector<Step>> Steps;
   std::vector<Barrier> Barriers;
   std::deque<Access> Accesses;
-  /// Whether races are judged by the letter of the ISA.
-  bool IsPedantic = false;
+  /// Whether races, and lifetimes, are judged by the letter of the ISA.
+  bool IsPedantic = false, IsPedanticOnLifetimes = false;
 
   unsigned warpOf(unsigned Block, unsigned Warp) const {
     return Block * Shape.warps() + Warp;

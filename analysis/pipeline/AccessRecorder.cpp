@@ -156,6 +156,7 @@ Contents AccessRecorder::contentsOf(const Value &Content) {
 void AccessRecorder::noteGlobal(Access::Form Kind, const Term *Address,
                                 const Value &Content) {
   use(Content, Output);
+  Own.Run.Seen.HasOutput |= Kind != Access::Read;
   const auto *Places = MissesEarlierKernel && Kind == Access::Read
                            ? dyn_cast<Known>(Address)
                            : nullptr;
@@ -265,6 +266,7 @@ Value AccessRecorder::touch(Access New, const Place &Where,
   New.Size = llvm::divideCeil(Where.Shift % 8 + Where.Bits, 8);
   New.Site = site();
   if (!Places || Where.Bits > MaxScatteredBytes * 8) {
+    Own.Run.Seen.HasOutput |= New.Kind != Access::Read;
     touchUnknown(New, Address);
     return {};
   }

@@ -85,6 +85,8 @@ private:
   const Instruction *Current = nullptr;
   const Term *WarpSlot = nullptr;
   bool MissesEarlierKernel = false;
+  /// Whether a `wgmma` has run since the last `wgmma.fence` or commit.
+  bool IsInChain = false;
   llvm::DenseMap<const CallPath *, unsigned> Repeats;
   /// The variable that each site has touched last.
   llvm::DenseMap<const CallPath *, ByteRange> Variables;

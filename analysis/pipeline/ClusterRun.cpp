@@ -71,6 +71,7 @@ ClusterRun::ClusterRun(const RunSetup &Setup, Needs &Wanted)
       Play(Code) {
   if (Setup.Watches) {
     Code.IsPedantic = Setup.U.Options.IsPedanticOnRaces;
+    Code.IsPedanticOnLifetimes = Setup.U.Options.IsPedanticOnLifetimes;
     Play.Hazards = &Hazards.emplace(Code);
   }
   start();

@@ -109,7 +109,7 @@ public:
     llvm::DenseMap<const Hazard *, unsigned> MayUses, MustUses;
     const CallPath *OutOfBounds = nullptr, *Unseen = nullptr;
     bool WritesOutOfBounds = false, SkipsRounds = false,
-         CallsUnseenCode = false, Spins = false;
+         CallsUnseenCode = false, Spins = false, HasOutput = false;
   } Seen;
 
 private:

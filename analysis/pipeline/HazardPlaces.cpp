@@ -18,7 +18,8 @@ Finding placeHazard(const ClusterRun &Made, const Hazard &Fault,
                     const Launch &L) {
   PlacedHazard Shown{.What = Fault,
                      .At = place(Fault.At),
-                     .HasSeveralBlocks = Made.Code.Blocks > 1};
+                     .HasSeveralBlocks =
+                         Made.Code.ClusterSize > 1 || Fault.At.Block};
   Shown.What.Reads.clear();
   std::tie(Shown.Element, Shown.ByteInElement) =
       Made.Addresses.elementAt(Fault.Offset);

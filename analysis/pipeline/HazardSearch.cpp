@@ -43,6 +43,10 @@ const Hazard *HazardSearch::firstHarmful(const ClusterRun &Made,
     if (One->Earlier && (One->At.Kind == Access::Atomic ||
                          One->Earlier->Kind == Access::Atomic))
       Uses &= ~AccessWatcher::Branch;
+    // A kernel that only warms the device up computes nothing.
+    if (!Made.Seen.HasOutput && !Made.Doubt && !Made.Stuck && !Sketch.CanHang &&
+        !(L.Kernel->Effects & Orders))
+      Uses &= ~AccessWatcher::Other;
     if (One->Reads.empty() || Uses)
       return One;
   }
@@ -52,7 +56,8 @@ const Hazard *HazardSearch::firstHarmful(const ClusterRun &Made,
 HazardSearch::Outcome HazardSearch::judge(const ClusterRun &Made) {
   const ClusterRun::Sightings &Seen = Made.Seen;
   bool IsChosen = Made.Setup.Input.HasFreeInputs || Made.ReadsGuess;
-  if (Made.Stuck && (!MayHang || Made.Hazards->Found.empty())) return {.Doubt = OrderDoubt::HangOnGuesses, .IsValid = false};
+  if (Made.Stuck && (!MayHang || Made.Hazards->Found.empty()))
+    return {.Doubt = OrderDoubt::HangOnGuesses, .IsValid = false};
   if (Made.Doubt && Made.Doubt != OrderDoubt::StepBudget &&
       Made.Doubt != OrderDoubt::ValueUnknown)
     return {nullptr, Made.Doubt, Made.DoubtLoc, false};
@@ -125,7 +130,8 @@ void HazardSearch::climb(const Family &Kind) {
     bool IsCheap = Made.Steps * 16 < SpareSteps, IsDeep = Made.Seen.SkipsRounds;
     IsConfirmed = Faulty && Now.Fault && Now.Fault->key() == Last.Fault->key();
     // Two warps tell the reader which barrier is missing, and two lanes do not.
-    if (IsConfirmed && (!Last.Fault->isWithinWarp() || Now.Fault->isWithinWarp()))
+    if (IsConfirmed &&
+        (!Last.Fault->isWithinWarp() || Now.Fault->isWithinWarp()))
       return !IsDeep;
     Last = Now;
     if (!Now.Fault && !Now.Doubt) {

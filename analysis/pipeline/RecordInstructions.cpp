@@ -238,6 +238,7 @@ Value AccessRecorder::record(const Instruction &I) {
   Current = &I;
   if (M.Active == Never || M.Conds.possible(M.Active).empty())
     return {};
+  IsInChain &= I.Name.opcode() != "wgmma" || I.has("mma_async");
   orderLanes(I);
   std::optional<MemoryOperation> Does = findMemoryOperation(I.Name);
   Value Marks;
@@ -278,6 +279,7 @@ Value AccessRecorder::record(const Instruction &I) {
     }
     break;
   case BulkStore: {
+    Own.Run.Seen.HasOutput = true;
     auto Start = [&](const ThreadSet &Callers, int64_t Bytes) {
       copyInBulk({.By = Agent::BulkStore, .Size = uint32_t(Bytes)},
                  I.operandAt(1), Callers);

@@ -108,6 +108,7 @@ private:
   Results useBarrier(const Instruction &I, const Ordering &Row, Step New);
   void meet(Step New, Barrier At, const ThreadSet &Callers, bool Joins = true,
             bool Passes = true);
+  void meetInWarpgroups(Step New, const ThreadSet &Callers);
   void request(const Instruction &I, const Ordering &Row, Step New);
   int32_t bytesOfBox(const Instruction &I, unsigned MapPosition);
   void cancelCluster(const Instruction &I, uint32_t Blocks);

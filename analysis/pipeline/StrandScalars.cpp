@@ -43,9 +43,16 @@ Results Strand::access(const Instruction &I) {
         keep({Address, Kept, Index * Width}, Part.T);
     return {Address};
   }
-  if (I.has("add") && I.type() && I.Sources.size() > 1 && !M.Loop)
-    return {M.V.convert(addAtomically({Address, Kept}, I.Sources[1]), *I.type(),
-                        *I.type())};
+  // A ticket in global memory wraps only once every block has drawn one.
+  const Term *Counter = M.T.within(Address.T, M.Active);
+  bool DrawsTicket = I.has("inc") && constantOf(Counter) &&
+                     !SharedAddress::decode(*constantOf(Counter));
+  if ((I.has("add") || DrawsTicket) && I.type() && I.Sources.size() > 1 &&
+      !M.Loop)
+    return {
+        M.V.convert(addAtomically({Address, Kept},
+                                  DrawsTicket ? M.V.constant(1) : I.Sources[1]),
+                    *I.type(), *I.type())};
   Value Old = M.V.functionOf(Value(unknownAt(Address.T)), Imprecision::Memory);
   keep({Address, Kept}, Old.T);
   return {Old};

@@ -255,12 +255,7 @@ Results Strand::order(const Instruction &I, const Ordering &Row) {
     meet(New, {Barrier::Named, Block}, Callers);
     return Nothing;
   case Ordering::SyncWarpgroup:
-    for (unsigned Group : llvm::seq(MaxThreads / WarpgroupSize))
-      if (ThreadSet Own =
-              Callers & ThreadSet::range(Group * WarpgroupSize,
-                                         (Group + 1) * WarpgroupSize);
-          !Own.empty())
-        meet(New, {Barrier::Warpgroup, Block, Group}, Own);
+    meetInWarpgroups(New, Callers);
     return Nothing;
   case Ordering::SetRegisters:
   case Ordering::Allocate:
@@ -270,6 +265,14 @@ Results Strand::order(const Instruction &I, const Ordering &Row) {
   default:
     return useMbarrier(I, Row, New);
   }
+}
+
+void Strand::meetInWarpgroups(Step New, const ThreadSet &Callers) {
+  for (unsigned Group : llvm::seq(MaxThreads / WarpgroupSize))
+    if (ThreadSet Own = Callers & ThreadSet::range(Group * WarpgroupSize,
+                                                   (Group + 1) * WarpgroupSize);
+        !Own.empty())
+      meet(New, {Barrier::Warpgroup, Block, Group}, Own);
 }
 
 void Strand::request(const Instruction &I, const Ordering &Row, Step New) {

@@ -66,6 +66,10 @@ std::unique_ptr<Trial> Trials::run(const Family &Kind, int64_t Size,
   };
   if (Tried.contains(Key()))
     return nullptr;
+  // Each block's accesses cost as much as its order again.
+  if (Record.IsAboutRaces && !Record.Witnesses)
+    StepLimit *= std::max<int64_t>(
+        Input->Cluster[0] * Input->Cluster[1] * Input->Cluster[2] / 2, 1);
   auto Made = std::make_unique<Trial>(*Input);
   Made->Run = attempt(
       {U, *L.Kernel, Sketch, Made->Input, Guess, Kind.RunsLastCluster,

@@ -18,7 +18,8 @@ endfunction()
 
 add_fuzzer(nvcc NvccFuzzer.cpp
   tools/nvcc/Architecture.cpp tools/nvcc/Flags.cpp tools/nvcc/NvccOptions.cpp)
-add_fuzzer(options OptionsFuzzer.cpp checks/CheckOptions.cpp analysis/domain/ThreadSet.cpp)
+add_fuzzer(options OptionsFuzzer.cpp checks/CheckOptions.cpp checks/Instantiations.cpp
+  analysis/domain/ThreadSet.cpp)
 add_fuzzer(ptx PtxFuzzer.cpp analysis/isa/PtxExpression.cpp analysis/isa/PtxParser.cpp)
 
 add_test(NAME fuzz COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${PROJECT_BINARY_DIR} 10000 60)

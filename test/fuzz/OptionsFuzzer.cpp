@@ -1,6 +1,7 @@
 // The input is the value of a check option.
 
 #include "checks/CheckOptions.h"
+#include "checks/Instantiations.h"
 
 using namespace cuda_warp;
 using namespace llvm;
@@ -21,5 +22,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   if (auto Names = expectedToOptional(parseNames(Text)))
     if (is_contained(*Names, ""))
       report_fatal_error("a name is empty");
-  return 0;
+  if (auto Kernels = expectedToOptional(parseInstantiations(Text)))
+for (const ConfiguredKernel &Listed : *Kernels) if (Listed.Name.empty()) report_fatal_error("a kernel has no name");
+return 0;
 }

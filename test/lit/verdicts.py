@@ -2,7 +2,7 @@
 
 Reads the output of `cuda-warp-lint --coverage`. The test names each such kernel on a line that
 starts with `// PROVED:`, `// CHECKED:` or `// UNDECIDED:`, since a check that gives up is silent
-too. With `--order`, the verdict is that on the kernel's order, and not the weakest on its sites.
+too. With `--order` or `--races`, the verdict is that one, and not the weakest on the kernel's sites.
 """
 
 import collections
@@ -11,11 +11,12 @@ import sys
 from pathlib import Path
 
 SITE = re.compile(r": (proved|checked|undecided|faulty|unreached): '.*' in '(\w+)', block ")
-ORDER = re.compile(r": order (checked|undecided|faulty): '(\w+)', block ")
+OF_KERNEL = r": {} (checked|undecided|faulty): '(\w+)', block "
 STATED = re.compile(r"^// (PROVED|CHECKED|UNDECIDED): (.*)", re.MULTILINE)
 
+line = re.compile(OF_KERNEL.format(sys.argv[2].lstrip("-"))) if sys.argv[2:] else SITE
 statuses = collections.defaultdict(set)
-for status, kernel in (ORDER if "--order" in sys.argv else SITE).findall(sys.stdin.read()):
+for status, kernel in line.findall(sys.stdin.read()):
     statuses[kernel].add(status)
 found = {kernel: "UNDECIDED" if "undecided" in seen else "CHECKED" if "checked" in seen else "PROVED"
          for kernel, seen in statuses.items() if "faulty" not in seen}

@@ -1,7 +1,7 @@
 // A parse without the precompiled prelude gives the same findings, only later,
 // so no test of the output can tell whether it is used.
 
-#include "tools/project/Prelude.h"
+#include "tools/project/ImageFinder.h"
 #include "tools/unit/LintPass.h"
 #include "llvm/Support/FileSystem.h"
 #include <fstream>
@@ -23,18 +23,22 @@ TEST(Prelude, TheToolkitsDeclarationsAreLoadedOnceItIsBuilt) {
     auto Disk = makeIntrusiveRefCnt<RecordingFileSystem>(diskFrom(Folder));
     Architecture Target = Source->Architectures[0];
     auto Invocation = cantFail(makeInvocation(*Source, Target, Disk));
-    FileSystemRef Files =
-        usePrelude(*Invocation, *Source, Target, Disk, Shelf, MayBuild);
+    ImageFinder Images{
+        *Source, Target, *Invocation, {.BuildsPrelude = MayBuild},
+        {},      Disk,   Shelf};
     bool IsLoaded = false;
     PassSettings Settings{clang::tidy::ClangTidyOptions::getDefaults()};
     Settings.Options.Checks = "cuda-warp-*";
-    Settings.BeforeChecks = [&](clang::ASTContext &Context) {
+    Settings.FindImage = [&](const Lessons &Known) {
+      return Images.find(Known);
+    };
+    Settings.AfterAnalysis = [&](const Report &, clang::ASTContext &Context) {
       IsLoaded = Context.getTranslationUnitDecl()
                      ->lookup(&Context.Idents.get("dim3"))
                      .front()
                      ->isFromASTFile();
     };
-    cantFail(lintPass(*Invocation, Files, Settings));
+    cantFail(lintPass(*Invocation, Disk, Settings));
     return IsLoaded;
   };
   EXPECT_FALSE(LoadsDim3(false));

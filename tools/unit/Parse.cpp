@@ -28,7 +28,7 @@ static void addGccHeaders(HeaderSearchOptions &Search) {
 
 /// A portable installation has clang's headers below its own prefix. Clang
 /// looks for GCC there first, which finds that of a conda environment.
-static void useOwnPrefix(std::vector<std::string> &Command) {
+[[maybe_unused]] static void useOwnPrefix(std::vector<std::string> &Command) {
   std::string Program = llvm::sys::fs::getMainExecutable("", nullptr);
   StringRef Programs = llvm::sys::path::parent_path(Program);
   Command[0] = (Programs + "/clang++").str();

@@ -1,0 +1,183 @@
+// Races between the threads of one block, and their look-alikes.
+// RUN: %{coverage} %s -- %{nvcc} > %t
+// RUN: %{expect} %s < %t
+// RUN: %{verdicts} %s --races < %t
+// RUN: %{tidy} %s -- %{cuda} %{sm100} | %{expect} %s
+// CHECKED: tiles_with_both_barriers lanes_meet helper_with_barrier cub_with_barrier equal_writes only_atomics
+// CHECKED: unused_read neighbouring_bytes warp_id_as_index waits_for_the_earlier_kernel
+// UNDECIDED: index_from_data flag_orders_it unseen_helper
+#include "pipeline.cuh"
+#include <cub/block/block_reduce.cuh>
+
+template <bool Guarded> __device__ void tiles(const float *in, float *out, int count) {
+  __shared__ float tile[16][16];
+  float sum = 0;
+  for (int t = 0; t < count; ++t) {
+    // CHECK: :[[@LINE+2]]:5: warning: thread {{[0-9]+}} writes 'tile[{{.*}}]' while thread {{[0-9]+}} may still read it; no barrier lies between [cuda-warp-race]
+    // CHECK: :[[@LINE+3]]:12: note: thread {{[0-9]+}} reads it here
+    tile[threadIdx.y][threadIdx.x] = in[t * 256 + threadIdx.y * 16 + threadIdx.x];
+    __syncthreads();
+    sum += tile[threadIdx.x][threadIdx.y];
+    if (Guarded) __syncthreads();
+  }
+  out[threadIdx.y * 16 + threadIdx.x] = sum;
+}
+__global__ void tiles_with_both_barriers(const float *in, float *out, int count) { tiles<true>(in, out, count); }
+__global__ void tile_overwritten(const float *in, float *out, int count) { tiles<false>(in, out, count); }
+
+template <bool Meets> __device__ void swap_lanes(float *data) {
+  __shared__ float slots[64];
+  slots[threadIdx.x] = data[threadIdx.x];
+  if (Meets) __syncwarp();
+  // CHECK: :[[@LINE+1]]:23: warning: {{.*}} the lanes of a warp need a __syncwarp() between
+  data[threadIdx.x] = slots[threadIdx.x ^ 1];
+}
+__global__ void lanes_meet(float *data) { swap_lanes<true>(data); }
+__global__ void lanes_do_not_meet(float *data) { swap_lanes<false>(data); }
+
+__device__ float broadcast(float value) {
+  __shared__ float slot;
+  // CHECK: :[[@LINE+1]]:25: warning: thread 0 writes 'slot' while thread {{[0-9]+}} may still read it
+  if (threadIdx.x == 0) slot = value;
+  __syncthreads();
+  return slot;
+}
+__global__ void helper_with_barrier(float *data) {
+  float first = broadcast(data[0]);
+  __syncthreads();
+  data[threadIdx.x] = first + broadcast(data[1]);
+}
+__global__ void helper_called_twice(float *data) {
+  float first = broadcast(data[0]);
+  data[threadIdx.x] = first + broadcast(data[1]);
+}
+
+template <bool Guarded> __device__ void two_sums(float *data) {
+  using Reduce = cub::BlockReduce<float, 64>;
+  __shared__ Reduce::TempStorage storage;
+  float first = Reduce(storage).Sum(data[threadIdx.x]);
+  if (Guarded) __syncthreads();
+  // CHECK: :[[@LINE+1]]:{{[0-9]+}}: warning: thread 32 writes {{.*}}storage{{.*}} while thread 0 may still read it
+  float second = Reduce(storage).Sum(data[64 + threadIdx.x]);
+  if (threadIdx.x == 0) data[0] = first + second;
+}
+__global__ void cub_with_barrier(float *data) { two_sums<true>(data); }
+__global__ void cub_storage_reused(float *data) { two_sums<false>(data); }
+
+__global__ void equal_writes(float *data) {
+  __shared__ float scale;
+  scale = data[64];
+  data[threadIdx.x] *= scale;
+}
+__global__ void different_writes(float *data) {
+  __shared__ float scale;
+  // CHECK: :[[@LINE+1]]:3: warning: thread {{[0-9]+}} writes 'scale' while thread {{[0-9]+}} may still write it
+  scale = data[threadIdx.x];
+  __syncthreads();
+  data[threadIdx.x] *= scale;
+}
+
+__global__ void only_atomics(float *data) {
+  __shared__ float total;
+  if (threadIdx.x == 0) total = 0;
+  __syncthreads();
+  atomicAdd(&total, data[threadIdx.x]);
+  __syncthreads();
+  data[threadIdx.x] = total;
+}
+__global__ void atomic_meets_the_reset(float *data) {
+  __shared__ float total;
+  if (threadIdx.x == 0) total = 0;
+  // CHECK: :[[@LINE+1]]:3: warning: thread {{[0-9]+}} updates 'total' while thread 0 may still write it
+  atomicAdd(&total, data[threadIdx.x]);
+  __syncthreads();
+  data[threadIdx.x] = total;
+}
+
+__global__ void unused_read(float *data) {
+  __shared__ float slots[64];
+  slots[threadIdx.x] = data[threadIdx.x];
+  float value = slots[threadIdx.x & ~1];
+  if (threadIdx.x % 2 == 0) data[threadIdx.x] = value;
+}
+__global__ void neighbouring_bytes(float *data) {
+  __shared__ char bytes[64];
+  bytes[threadIdx.x] = threadIdx.x;
+  data[threadIdx.x] = bytes[threadIdx.x];
+}
+
+template <bool UsesSlot> __device__ void per_warp(float *data) {
+  __shared__ float slots[2];
+  unsigned warp = threadIdx.x / 32;
+  if (UsesSlot) asm("mov.u32 %0, %%warpid;" : "=r"(warp));
+  // CHECK: :[[@LINE+1]]:30: warning: %warpid indexes 'slots
+  if (threadIdx.x % 32 == 0) slots[warp] = data[threadIdx.x];
+  __syncthreads();
+  data[threadIdx.x] = slots[0] + slots[1];
+}
+__global__ void warp_id_as_index(float *data) { per_warp<false>(data); }
+__global__ void warp_slot_as_index(float *data) { per_warp<true>(data); }
+
+__global__ void waits_for_the_earlier_kernel(float *data) {
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  data[threadIdx.x] = data[64];
+}
+// CHECK: :[[@LINE+1]]:{{[0-9]+}}: warning: thread 0 reads an input while the kernel before may still write it
+__global__ void starts_early(float *data) { data[threadIdx.x] = data[64]; }
+
+__global__ void index_from_data(float *data) {
+  __shared__ float slots[64];
+  slots[int(data[threadIdx.x])] = threadIdx.x;
+  __syncthreads();
+  data[threadIdx.x] = slots[threadIdx.x];
+}
+__global__ void flag_orders_it(float *data) {
+  __shared__ volatile int ready;
+  __shared__ float value;
+  if (threadIdx.x == 0) ready = 0;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    value = data[0];
+    __threadfence_block();
+    ready = 1;
+  }
+  if (threadIdx.x == 32) {
+    while (!ready) {}
+    data[1] = value;
+  }
+}
+__device__ void perhaps_a_barrier();
+__global__ void unseen_helper(float *data) {
+  __shared__ float slots[64];
+  slots[threadIdx.x] = data[threadIdx.x];
+  perhaps_a_barrier();
+  data[threadIdx.x] = slots[63 - threadIdx.x];
+}
+
+void launch(float *data, int count) {
+  tiles_with_both_barriers<<<1, dim3(16, 16)>>>(data, data, count);
+  tile_overwritten<<<1, dim3(16, 16)>>>(data, data, count);
+  lanes_meet<<<1, 64>>>(data);
+  lanes_do_not_meet<<<1, 64>>>(data);
+  helper_with_barrier<<<1, 64>>>(data);
+  helper_called_twice<<<1, 64>>>(data);
+  cub_with_barrier<<<1, 64>>>(data);
+  cub_storage_reused<<<1, 64>>>(data);
+  equal_writes<<<1, 64>>>(data);
+  different_writes<<<1, 64>>>(data);
+  only_atomics<<<1, 64>>>(data);
+  atomic_meets_the_reset<<<1, 64>>>(data);
+  unused_read<<<1, 64>>>(data);
+  neighbouring_bytes<<<1, 64>>>(data);
+  warp_id_as_index<<<1, 64>>>(data);
+  warp_slot_as_index<<<1, 64>>>(data);
+  index_from_data<<<1, 64>>>(data);
+  flag_orders_it<<<1, 64>>>(data);
+  unseen_helper<<<1, 64>>>(data);
+
+  cudaLaunchAttribute overlap{cudaLaunchAttributeProgrammaticStreamSerialization};
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  cudaLaunchConfig_t config{1, 64, 0, nullptr, &overlap, 1};
+  cudaLaunchKernelEx(&config, waits_for_the_earlier_kernel, data);
+  cudaLaunchKernelEx(&config, starts_early, data);
+}
