@@ -21,7 +21,8 @@ void OrderFindings::note(const Launch &L, OrderResult &Played,
   Result.Orders.push_back(Played.Record);
   if (Played.Found && !IsExplained &&
       (!isUserCode(L.Kernel->Decl) ||
-       FaultyKernels.insert(Played.Record.Loc).second))
+       FaultyKernels.insert({Played.Record.Loc, Played.Record.IsAboutRaces})
+           .second))
     Findings.add(*Played.Found);
 }
 
@@ -102,15 +103,14 @@ OrderFindings::check(const Launch &L, Run &Walk,
                          Hazards->Record.Reason))
     if (std::optional<OrderResult> Sized = checkHazardsInAnyBlock(L))
       Hazards = std::move(Sized);
-  // A race says more than a hang that needs a schedule.
+  // A hang that needs a schedule often comes with a race.
   bool Races =
       Hazards && Hazards->Found && Hazards->Found->Check == CheckKind::Race;
   if (Hangs)
     note(L, *Hangs,
-         IsUpset || Races ||
-             llvm::any_of(Reported, [&](const Violation *Known) {
-               return llvm::is_contained(Hangs->Involved, Known->Site);
-             }));
+         IsUpset || llvm::any_of(Reported, [&](const Violation *Known) {
+           return llvm::is_contained(Hangs->Involved, Known->Site);
+         }));
   if (Hazards && Hazards->Found && Hazards->Found->Repair)
     Hazards->Found->Repair->IsCertain = !HasOtherLaunches;
   if (Hazards)

@@ -35,8 +35,9 @@ private:
   OrderCheck Order;
   FindingSet &Findings;
   Report &Result;
-  /// One slip may show at another place in each launch of a kernel.
-  llvm::DenseSet<clang::SourceLocation> FaultyKernels;
+  /// One slip may show at another place in each launch of a kernel. Its hangs
+  /// and its races count apart.
+  std::set<std::pair<clang::SourceLocation, bool>> FaultyKernels;
 };
 
 } // namespace cuda_warp

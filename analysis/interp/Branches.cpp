@@ -6,6 +6,8 @@ using namespace clang;
 
 namespace cuda_warp {
 
+static constexpr size_t MaxReturnTests = 16;
+
 void Evaluator::jump(const void *Target) {
   Cond Threads = std::exchange(M.Active, Never);
   if (Threads != Never)
@@ -73,10 +75,20 @@ void Evaluator::executeIf(const IfStmt *If) {
     return execute(If->isNegatedConsteval() ? If->getThen() : If->getElse());
   execute(If->getInit());
   execute(If->getConditionVariableDeclStmt());
+  Value Holds = test(If->getCond());
+  // Nested dispatches that return on each error have too many ways through.
+  // Past a limit, the host is taken not to return early.
+  if (Host && !Host->needsEveryTest() && !If->getElse() &&
+      endsInReturn(If->getThen()) &&
+      !(M.U.Graph.effectsOf(If->getThen()) & Launches) &&
+      !M.Conds.isKnown(M.Conds.simplify(M.T.isNonZero(Holds.T), M.Active)) &&
+      M.Conds.partsOf(frame().jumpedTo(nullptr)).Questions.size() >
+          MaxReturnTests)
+    return;
   // Threads that are about to return have exited as far as the other arm can
   // tell, so their arm goes first.
   branch(
-      If->getCond(), test(If->getCond()), [&] { execute(If->getThen()); },
+      If->getCond(), Holds, [&] { execute(If->getThen()); },
       [&] { execute(If->getElse()); },
       endsInReturn(If->getElse()) && !endsInReturn(If->getThen()));
 }

@@ -114,26 +114,17 @@ void Evaluator::executeBlock(const CompoundStmt *Block) {
 /// is taken to pass, unless its test is short enough to say something of a
 /// size.
 void Evaluator::executeForgettingChecks(const Stmt *S) {
-  constexpr size_t MaxQuestions = 4, MaxQuestionsOfAnyStatement = 24;
+  constexpr size_t MaxQuestions = 4;
   const Cond Before = M.Active, Exited = M.Exited;
   Memory::Journal Writes(M.Mem);
   executeNode(S);
-  if (Halted || M.Active == Never || M.Active == Before)
+  if (Halted || M.Active == Never || M.Exited == Exited ||
+      !Writes.Before.empty())
     return;
-  size_t Added =
-      llvm::count_if(M.Conds.partsOf(M.Active).Questions,
-                     [Old = M.Conds.partsOf(Before).Questions](unsigned Asked) {
-                       return !llvm::is_contained(Old, Asked);
-                     });
-  // Nested dispatches that return on each error have too many ways through.
-  if (Added > MaxQuestionsOfAnyStatement && !frame().OpenLabels &&
-      M.Conds.without(M.Active, Before) == Never) {
-    M.Active = M.Conds.both(
-        Before, M.T.isNonZero(unknown(Imprecision::RunTimeValue).T));
-    M.Exited = Exited;
-    return;
-  }
-  if (M.Exited == Exited || !Writes.Before.empty() || Added <= MaxQuestions)
+  auto QuestionsIn = [&](Cond Threads) {
+    return M.Conds.partsOf(Threads).Questions.size();
+  };
+  if (QuestionsIn(M.Active) <= QuestionsIn(Before) + MaxQuestions)
     return;
   M.Active = M.Conds.either(M.Active, M.Conds.without(M.Exited, Exited));
   M.Exited = Exited;

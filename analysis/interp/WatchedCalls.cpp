@@ -14,8 +14,12 @@ static constexpr size_t MaxSearchedValues = 512;
 
 bool Evaluator::mayAccessShared(const Call &C) {
   SmallVector<const Term *, 32> Pending{C.This.T};
-  for (const Value &Argument : C.Arguments)
+  // A call that is skipped would have to be taken to use a marked value.
+  for (const Value &Argument : C.Arguments) {
+    if (Argument.Undefined)
+      return true;
     Pending.push_back(Argument.T);
+  }
   llvm::SmallPtrSet<const Object *, 8> Seen;
   for (size_t Next = 0; Next < std::min(Pending.size(), MaxSearchedValues);
        ++Next) {
@@ -32,9 +36,12 @@ bool Evaluator::mayAccessShared(const Call &C) {
                                                   ->getType()
                                                   ->isArrayType()
                              ? MaxAddressCells
-                             : MaxSearchedValues))
+                             : MaxSearchedValues)) {
+      if (Part.Content.Undefined)
+        return true;
       if (!isa<Opaque>(Part.Content.T))
         Pending.push_back(Part.Content.T);
+    }
   }
   return false;
 }

@@ -190,13 +190,6 @@ void HazardFinder::touch(unsigned Index, unsigned Warp, uint32_t Lanes) {
   Record New{Index, Warp, Lanes, Order.begin(Warp, Own)};
   if (Own.By == Agent::Wgmma)
     Multiplies[{Index, Warp}] = New.When;
-  // As in the search for hangs, no thread sleeps through the tensor cores'
-  // work.
-  if (Own.By == Agent::TensorCore && !Code.IsPedanticOnLifetimes)
-    for (Shadow &Block : Shadows)
-      Block.Visitors.remove_if([&](const auto &Entry) {
-        return accessOf(Entry.second.first).By == Agent::Thread;
-      });
   if (Own.In == Space::Accumulators)
     return touchAccumulators(New);
   if (Own.In == Space::TensorMap)
@@ -208,6 +201,17 @@ void HazardFinder::touch(unsigned Index, unsigned Warp, uint32_t Lanes) {
     touchColumns(New, *At);
   else if (At)
     touchRange(New, *At, At->Offset, Shadows[At->Owner].SharedRanges);
+}
+
+void HazardFinder::start(const Step &Work, unsigned Warp) {
+  Order.start(Work, Warp);
+  // As in the search for hangs, no thread sleeps through the tensor cores'
+  // work.
+  if (Work.isSlow() && !Code.IsPedanticOnLifetimes)
+    for (Shadow &Block : Shadows)
+      Block.Visitors.remove_if([&](const auto &Entry) {
+        return accessOf(Entry.second.first).By == Agent::Thread;
+      });
 }
 
 void HazardFinder::finish() {

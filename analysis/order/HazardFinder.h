@@ -23,6 +23,8 @@ public:
 
   /// \p Index is among the program's accesses.
   void touch(unsigned Index, unsigned Warp, uint32_t Lanes);
+  /// For work that will signal an mbarrier.
+  void start(const Step &Work, unsigned Warp);
   /// Once every thread has exited.
   void finish();
   /// Adds to the hazard with the same key, if there is one.

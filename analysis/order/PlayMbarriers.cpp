@@ -92,7 +92,7 @@ bool Player::takeAtMbarrier(const Step &Next, Move By) {
     State.CopiesInFlight += !Next.Count;
     Order.arrive(By.Warp, Next.Target);
     if (Hazards)
-      Hazards->Order.start(Next, By.Warp);
+      Hazards->start(Next, By.Warp);
     InFlight.push_back(By);
   } else {
 

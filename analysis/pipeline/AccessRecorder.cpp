@@ -118,8 +118,17 @@ unsigned AccessRecorder::add(Access New, const ThreadSet &Threads) {
   unsigned Index = All.size();
   New.Site = New.Site ? New.Site : site();
   ThreadSet Certain = New.IsCertain ? Threads & certainThreads() : ThreadSet();
-  if (Certain != Threads && New.IsCertain)
-    demand(Dependencies(M.T).add(M.Active));
+  if (Certain != Threads && New.IsCertain) {
+    Dependencies Lacking(M.T);
+    demand(Lacking.add(M.Active));
+    // The length of a loop may be all that is missing.
+    if (M.Loop && Lacking.Loads.empty()) {
+      Lacking.Unresolved.clear();
+      Own.demand(Lacking);
+    }
+  }
+  if (!New.IsScattered && New.Kind != Access::Read)
+    MarkedBytes.clear();
   for (const ThreadSet &Part : {Certain, Threads - Certain}) {
     if (Part.empty())
       continue;
@@ -166,7 +175,39 @@ void AccessRecorder::noteGlobal(Access::Form Kind, const Term *Address,
     report(HazardKind::EarlyLaunch, Thread);
 }
 
-Value AccessRecorder::touchKnown(Access New, const Known &Places) {
+/// Takes the marks of unwritten memory through shared memory, where one strand
+/// runs the whole block and so in the right order.
+Value AccessRecorder::carryMarks(const Access &New, const Known &Places,
+                                 const ThreadSet &Threads,
+                                 const Value &Content) {
+  if (Own.Threads.size() != Own.Run.Code.Shape.threads() ||
+      Own.Run.Code.Blocks > 1)
+    return {};
+  const UndefinedLanes *Stored = Content.Undefined;
+  const Hazard *Cause = Stored ? Stored->Shuffle.as<Hazard>() : nullptr;
+  ThreadSet Certain = certainThreads(), Marked;
+  if (Cause && Cause->Kind == HazardKind::Unwritten)
+    Marked = Stored->Must & Certain;
+  for (unsigned Thread : Threads)
+    for (int64_t First = Places[Thread] + New.Shift;
+         int64_t Byte : llvm::seq(First, First + New.Size)) {
+      if (New.Kind != Access::Read && Marked.contains(Thread)) {
+        MarkedBytes[Byte] = Cause;
+      } else if (New.Kind != Access::Read) {
+        MarkedBytes.erase(Byte);
+      } else if (const Hazard *Held = MarkedBytes.lookup(Byte)) {
+        Cause = Held;
+        Marked.insert(Thread);
+      }
+    }
+  Value Marks;
+  if (New.Kind == Access::Read && Cause)
+    Marks.Undefined = M.V.undefinedIn(Marked, Marked, Cause);
+  return Marks;
+}
+
+Value AccessRecorder::touchKnown(Access New, const Known &Places,
+                                 const Value &Content) {
   ClusterRun &Run = Own.Run;
   ThreadSet Threads = Own.activeThreads();
   auto VariableOf = [&](int64_t Low, int64_t High) {
@@ -200,7 +241,8 @@ Value AccessRecorder::touchKnown(Access New, const Known &Places) {
   New.Address = {Places.Min, Places.PerThread};
   New.Repeat = New.Kind == Access::Read ? Repeats[New.Site]++ : 0;
   add(New, Threads);
-  Value Marks;
+  Value Marks =
+      FollowsValues ? carryMarks(New, Places, Threads, Content) : Value();
   if (FollowsValues && New.Kind == Access::Read)
     if (MarkedRead Marked = Run.Setup.Watches->Marked->lookup(
             {Own.Block, New.Site, New.Repeat});
@@ -272,7 +314,7 @@ Value AccessRecorder::touch(Access New, const Place &Where,
   }
   if (New.Kind != Access::Read)
     New.Written = contentsOf(Content);
-  return touchKnown(New, *Places);
+  return touchKnown(New, *Places, Content);
 }
 
 } // namespace cuda_warp

@@ -47,10 +47,12 @@ private:
   ThreadSet certainThreads();
   /// Returns its index. Threads that only may run it get an uncertain copy.
   unsigned add(Access New, const ThreadSet &Threads);
-  Value touchKnown(Access New, const Known &Places);
+  Value touchKnown(Access New, const Known &Places, const Value &Content);
   void touchUnknown(Access New, const Term *Address);
   void noteGlobal(Access::Form Kind, const Term *Address, const Value &Content);
   Contents contentsOf(const Value &Content);
+  Value carryMarks(const Access &New, const Known &Places,
+                   const ThreadSet &Threads, const Value &Content);
   void demand(Dependencies &Lacking);
 
   // RecordInstructions.cpp
@@ -88,6 +90,8 @@ private:
   /// Whether a `wgmma` has run since the last `wgmma.fence` or commit.
   bool IsInChain = false;
   llvm::DenseMap<const CallPath *, unsigned> Repeats;
+  /// The bytes that hold what was made of unwritten memory.
+  llvm::DenseMap<int64_t, const Hazard *> MarkedBytes;
   /// The variable that each site has touched last.
   llvm::DenseMap<const CallPath *, ByteRange> Variables;
   /// The term behind the results of each `wgmma` whose accumulators have not

@@ -15,7 +15,7 @@ static SourceLocation placeOf(const CallPath *Site) {
   return SitePath(Site).userLoc();
 }
 
-const Hazard *HazardSearch::firstHarmful(const ClusterRun &Made,
+const Hazard *HazardSearch::firstHarmful(ClusterRun &Made,
                                          ArrayRef<const Hazard *> Suspects) {
   if (Suspects.empty() || Suspects[0]->Reads.empty())
     return Suspects.empty() ? nullptr : Suspects[0];
@@ -50,10 +50,12 @@ const Hazard *HazardSearch::firstHarmful(const ClusterRun &Made,
     if (One->Reads.empty() || Uses)
       return One;
   }
+  if (Again.Doubt && !Made.Doubt)
+    Made.Hazards->Doubtful = Suspects[0]->At.Site;
   return nullptr;
 }
 
-HazardSearch::Outcome HazardSearch::judge(const ClusterRun &Made) {
+HazardSearch::Outcome HazardSearch::judge(ClusterRun &Made) {
   const ClusterRun::Sightings &Seen = Made.Seen;
   bool IsChosen = Made.Setup.Input.HasFreeInputs || Made.ReadsGuess;
   if (Made.Stuck && (!MayHang || Made.Hazards->Found.empty()))
@@ -121,7 +123,7 @@ void HazardSearch::climb(const Family &Kind) {
       Next = run(Kind, AlignedSize, U.Options.StepBudget);
     if (!Next)
       return true;
-    const ClusterRun &Made = *Next->Run;
+    ClusterRun &Made = *Next->Run;
     Outcome Now = judge(Made);
     if (!Now.IsValid) {
       doubt(*Now.Doubt, Now.DoubtLoc);

@@ -9,9 +9,12 @@ namespace cuda_warp {
 
 class HazardSearch : Trials {
 public:
-  /// \p Known is what the search for hangs has needed. If that has found one, \p MayHang is set, and a run that hangs is no sign of a bad witness.
+  /// \p Known is what the search for hangs has needed. If that has found one,
+  /// \p MayHang is set, and a run that hangs is no sign of a bad witness.
   HazardSearch(ParsedUnit &U, const Launch &L, const Outline &Sketch,
-               LaunchPoints &Points, OrderRecord &Record, const Needs &Known, bool MayHang) : Trials(U, L, Sketch, Points, Record), MayHang(MayHang) {
+               LaunchPoints &Points, OrderRecord &Record, const Needs &Known,
+               bool MayHang)
+      : Trials(U, L, Sketch, Points, Record), MayHang(MayHang) {
     Wanted = Known;
   }
 
@@ -35,16 +38,17 @@ private:
            Steps > (Record.Witnesses || IsSuspect ? SpareSteps
                                                   : U.Options.StepBudget);
   }
-  /// The first of \p Suspects that does harm.
-  const Hazard *firstHarmful(const ClusterRun &Made,
+  /// The first of \p Suspects that does harm. If that cannot be told, the run
+  /// is left with a doubt.
+  const Hazard *firstHarmful(ClusterRun &Made,
                              llvm::ArrayRef<const Hazard *> Suspects);
-  Outcome judge(const ClusterRun &Made);
+  Outcome judge(ClusterRun &Made);
   void climb(const Family &Kind);
   void probeLeaks(const LaunchPoint &Point);
   void report(const Family &Kind, const ClusterRun &Made, const Hazard &Fault);
   std::optional<Fix> repair(const ClusterRun &Made, const Hazard &Fault);
 
-bool MayHang;
+  bool MayHang;
 };
 
 } // namespace cuda_warp

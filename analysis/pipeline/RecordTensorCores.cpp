@@ -176,6 +176,9 @@ void AccessRecorder::allocate(const Instruction &I) {
   if (Callers.empty())
     return;
   unsigned Any = Callers.first();
+  if (std::optional<SharedAddress> Slot = SharedAddress::decode((*Slots)[Any]);
+      !Slot || !Run.Addresses.variableAt(Slot->Offset))
+    return Own.stop(OrderDoubt::AccessOutOfBounds, I.At);
   auto Width = uint32_t((*Counts)[Any]);
   TensorMemory &Held = Run.Hazards->Columns[Own.Block];
   if (!std::has_single_bit(Width) || Width < MinColumns ||

@@ -38,6 +38,9 @@ substitute("%{root}", root)
 substitute("%{build}", build)
 substitute("%{plugin}", plugin)
 substitute("%{tidy}", "clang-tidy", f"--load={plugin}", "--quiet", "-checks=-*,cuda-warp-*")
+# For tests of who reaches one instruction, whose kernels allocate and never free.
+substitute("%{tidy-who}", "clang-tidy", f"--load={plugin}", "--quiet", "-checks=-*,cuda-warp-*,-cuda-warp-lifetime")
+substitute("%{who}", "--checks=-cuda-warp-lifetime")
 substitute("%{cuda}", "-std=c++17", f"--cuda-path={cuda}", "-isystem", cuda / "include" / "cccl",
            "-Wno-unknown-cuda-version", f"-I{here / 'Inputs'}")
 substitute("%{sm100}", "--cuda-gpu-arch=sm_100a")

@@ -50,11 +50,12 @@ def read_verdicts(output: str, source: Path, first_lines: list[int]) -> list[Ver
     return verdicts
 
 
-def lint(linter: Path, cases: list[Case]) -> list[Verdict]:
+def lint(linter: Path, config: str, cases: list[Case]) -> list[Verdict]:
     text, first_lines = unit_of(cases)
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder) / "kernels.cu"
         source.write_text(text)
         flags = ["-std=c++17", "-arch=sm_90a", f"-I{RUNTIME}"]
-        result = run_tool(linter, "--no-cache", "--config={}", "--coverage", source, "--", *flags, statuses=(0, 1))
+        options = ["--no-cache", f"--config={config}", "--coverage"]
+        result = run_tool(linter, *options, source, "--", *flags, statuses=(0, 1))
     return read_verdicts(f"{result.stdout}\n{result.stderr}", source, first_lines)

@@ -20,6 +20,10 @@ from schedules import simulate
 BATCH = 50
 # The kernels for races are smaller, so more of them share the parse of a file's headers.
 RACE_BATCH = 250
+# The pipelines take no care of their data.
+CONFIG = "{Checks: '-cuda-warp-race,-cuda-warp-lifetime'}"
+# The simulator lets no bulk store outlive its block.
+RACE_CONFIG = "{CheckOptions: {cuda-warp-lifetime.Pedantic: true}}"
 # A disputed kernel gets so many times the schedules.
 APPEAL = 25
 ROOT = Path(__file__).resolve().parents[2]
@@ -85,9 +89,9 @@ def gpu_outcomes(options: argparse.Namespace, trials: list[Trial]) -> Outcomes:
     return outcomes
 
 
-def verdicts_of(linter: Path, cases: list[Case], batch_size: int, pool: Executor) -> list[Verdict]:
+def verdicts_of(linter: Path, config: str, cases: list[Case], batch_size: int, pool: Executor) -> list[Verdict]:
     batches = [cases[first : first + batch_size] for first in range(0, len(cases), batch_size)]
-    return [verdict for batch in pool.map(partial(lint, linter), batches) for verdict in batch]
+    return [verdict for batch in pool.map(partial(lint, linter, config), batches) for verdict in batch]
 
 
 def check_races(options: argparse.Namespace, pool: Executor) -> int:
@@ -99,7 +103,7 @@ def check_races(options: argparse.Namespace, pool: Executor) -> int:
     if options.gpu:
         judgement.compare_racecheck(options.seed, truths)
         return 0
-    verdicts = verdicts_of(options.lint, [truth.case for truth in truths], RACE_BATCH, pool)
+    verdicts = verdicts_of(options.lint, RACE_CONFIG, [truth.case for truth in truths], RACE_BATCH, pool)
     return int(not judgement.compare_linter(options.seed, truths, verdicts))
 
 
@@ -125,7 +129,8 @@ def check_hangs(options: argparse.Namespace, pool: Executor) -> int:
         for trial, result in zip(trials, outcomes.results):
             trial.on_gpu = result
     if not options.save_outcomes:
-        for trial, verdict in zip(trials, verdicts_of(options.lint, [trial.case for trial in trials], BATCH, pool)):
+        verdicts = verdicts_of(options.lint, CONFIG, [trial.case for trial in trials], BATCH, pool)
+        for trial, verdict in zip(trials, verdicts):
             trial.verdict = verdict
     settle_disputes(options, trials, pool)
 

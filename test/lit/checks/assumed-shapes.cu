@@ -1,6 +1,6 @@
 // With no launch in sight, a fault must hold in every block that the kernel allows.
-// RUN: %{tidy} %s -- %{cuda} %{sm100} | %{expect} %s
-// RUN: %{coverage} %s -- %{nvcc} | %{verdicts} %s
+// RUN: %{tidy-who} %s -- %{cuda} %{sm100} | %{expect} %s
+// RUN: %{coverage} %{who} %s -- %{nvcc} | %{verdicts} %s
 // PROVED: asserted_flat asserted_total trapped sized_by_cub
 // CHECKED: fills_bounds below_bounds counted
 // UNDECIDED: one_thread half_a_warp rows_in_bounds

@@ -1,5 +1,5 @@
 // Values that change where the evaluator does not look, and block sizes that only look constant.
-// RUN: %{coverage} %s -- %{nvcc} > %t
+// RUN: %{coverage} %{who} %s -- %{nvcc} > %t
 // RUN: %{expect} %s < %t
 // RUN: %{verdicts} %s < %t
 // PROVED: helper_under_two_guards register_of_an_inner_scope register_set_by_some

@@ -1,14 +1,14 @@
 // Each fix is applied, compiled by nvcc and linted again: once with the helpers'
 // header in reach, and once without.
 // RUN: grep -v '^ *//' %s > %t.helpers.cu
-// RUN: %{tidy} --fix %t.helpers.cu -- %{cuda} %{sm100} -I%{root}/include
+// RUN: %{tidy-who} --fix %t.helpers.cu -- %{cuda} %{sm100} -I%{root}/include
 // RUN: FileCheck %s --check-prefixes=BOTH,HELPERS < %t.helpers.cu
-// RUN: %{tidy} %t.helpers.cu -- %{cuda} %{sm100} -I%{root}/include | count 0
+// RUN: %{tidy-who} %t.helpers.cu -- %{cuda} %{sm100} -I%{root}/include | count 0
 // RUN: nvcc -arch=sm_100a -ptx -Werror=all-warnings -I%S/../Inputs -I%{root}/include %t.helpers.cu -o %t.ptx
 // RUN: grep -v '^ *//' %s > %t.plain.cu
-// RUN: %{tidy} --fix %t.plain.cu -- %{cuda} %{sm100}
+// RUN: %{tidy-who} --fix %t.plain.cu -- %{cuda} %{sm100}
 // RUN: FileCheck %s --check-prefixes=BOTH,PLAIN --implicit-check-not=cuda_warp < %t.plain.cu
-// RUN: %{tidy} %t.plain.cu -- %{cuda} %{sm100} | count 0
+// RUN: %{tidy-who} %t.plain.cu -- %{cuda} %{sm100} | count 0
 // RUN: nvcc -arch=sm_100a -ptx -Werror=all-warnings -I%S/../Inputs %t.plain.cu -o %t.ptx
 #include "indices.cuh"
 #include "instructions.cuh"

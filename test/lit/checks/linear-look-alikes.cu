@@ -1,6 +1,6 @@
 // Guards that look x-only and are right. Each site is proved, not just unreported.
-// RUN: %{tidy} %s -- %{cuda} %{sm100} | count 0
-// RUN: cuda-warp-lint --no-cache --config={} %s -- -arch=sm_100a -I%S/../Inputs 2>&1 | FileCheck %s
+// RUN: %{tidy-who} %s -- %{cuda} %{sm100} | count 0
+// RUN: cuda-warp-lint %{who} --no-cache --config={} %s -- -arch=sm_100a -I%S/../Inputs 2>&1 | FileCheck %s
 // CHECK: sites: {{[1-9][0-9]+}} proved, 0 faulty, 0 undecided
 #include "indices.cuh"
 #include "instructions.cuh"

@@ -1,6 +1,6 @@
 // The block-reduction forms of an x-only index, and their look-alikes.
-// RUN: %{tidy} %s -- %{cuda} %{sm100} -I%{root}/include | %{expect} %s
-// RUN: %{coverage} %s -- %{nvcc} | %{verdicts} %s
+// RUN: %{tidy-who} %s -- %{cuda} %{sm100} -I%{root}/include | %{expect} %s
+// RUN: %{coverage} %{who} %s -- %{nvcc} | %{verdicts} %s
 // PROVED: added_atomically declared_right one_per_row rows_take_turns slot_by_row source_within_row
 #include "indices.cuh"
 #include <cub/block/block_reduce.cuh>

@@ -1,5 +1,5 @@
 // Operands that partners must agree on, however the PTX spells them.
-// RUN: %{coverage} %s -- %{nvcc} > %t
+// RUN: %{coverage} %{who} %s -- %{nvcc} > %t
 // RUN: %{expect} %s < %t
 // RUN: %{verdicts} %s < %t
 // PROVED: address_per_warp count_is_an_expression highest_number masks_per_half others_return_in_ptx

@@ -1,6 +1,6 @@
 // Contracts that are broken in a flat block, and their look-alikes.
-// RUN: %{tidy} %s -- %{cuda} %{sm100} -I%{root}/include | %{expect} %s
-// RUN: %{coverage} %s -- %{nvcc} | %{verdicts} %s
+// RUN: %{tidy-who} %s -- %{cuda} %{sm100} -I%{root}/include | %{expect} %s
+// RUN: %{coverage} %{who} %s -- %{nvcc} | %{verdicts} %s
 // PROVED: after_warps_exit barrier_per_lane barrier_per_warp commit_sized_for_two freed_by_another_warp
 // PROVED: one_allocator_twice role_that_another_site_covers second_warpgroup
 // UNDECIDED: right_for_one_width same_count_in_each_role

@@ -13,7 +13,7 @@ template <bool Right> __device__ void copy_groups(float *data) {
   copy(&stages[1][threadIdx.x], data + 128 + threadIdx.x);
   await_copies<Right ? 0 : 1>();
   __syncthreads();
-  // CHECK: :[[@LINE+1]]:52: warning: thread 0 reads 'stages[1][127]' while the cp.async of thread 127 may still write it
+  // CHECK: :[[@LINE+1]]:54: warning: thread 0 reads 'stages[1][127]' while the cp.async of thread 127 may still write it
   data[threadIdx.x] = stages[0][127 - threadIdx.x] + stages[1][127 - threadIdx.x];
 }
 

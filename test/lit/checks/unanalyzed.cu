@@ -1,5 +1,5 @@
 // A launched kernel that cannot be looked at is reported, with the reason.
-// RUN: not %{tidy} %s --config='{CheckOptions: {cuda-warp-linear.StepBudget: 200000}}' -- %{cuda} %{sm100} -I%{root}/include \
+// RUN: not %{tidy-who} %s --config='{CheckOptions: {cuda-warp-linear.StepBudget: 200000}}' -- %{cuda} %{sm100} -I%{root}/include \
 // RUN:   | grep -v clang-diagnostic-error | %{expect} %s
 #include "instructions.cuh"
 #include <cuda_warp/linear.cuh>
