@@ -160,7 +160,7 @@ Message describeHang(const Finding &Found) {
     Text.Warning = formatv("if {0} behind, {1}",
                            subject(*Hang.Laggards, Hang, "fall"), Text.Warning);
   else if (Hang.NeedsFastCopies)
-    Text.Warning = "if a copy lands early,  " + Text.Warning;
+    Text.Warning = "if a copy lands early, " + Text.Warning;
 
   if (First.Waiters.Loc != Found.Loc)
     Text.Notes.push_back({First.Waiters.Loc, "the wait is here"});

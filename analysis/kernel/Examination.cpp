@@ -6,6 +6,8 @@ namespace cuda_warp {
 
 /// The allowance for calls grows by this when a verdict hangs on a skipped one.
 static constexpr uint64_t RetryFactor = 50;
+/// What it falls to when the condition budget is spent.
+static constexpr uint64_t ThriftyAllowance = 100;
 /// Each guard that lets nobody through costs one more evaluation.
 static constexpr unsigned MaxOpenedGuards = 6;
 
@@ -21,6 +23,13 @@ static const SiteVerdict *firstHangingOnCall(const Run &R) {
 
 void Examination::evaluate() {
   Real = std::make_unique<Run>(U, L, Setting, false, Replacements);
+  // Index arithmetic asks most of the questions. Without it some sites stay
+  // undecided, but the walk gets to its end.
+  if (Real->M.Conds.isExhausted()) {
+    Setting.CallAllowance = ThriftyAllowance;
+    Real = std::make_unique<Run>(U, L, Setting, false, Replacements);
+    return;
+  }
   if (!Real->M.Log.IsComplete || !firstHangingOnCall(*Real))
     return;
   Setting.CallAllowance *= RetryFactor;

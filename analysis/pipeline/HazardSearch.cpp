@@ -10,6 +10,7 @@ namespace cuda_warp {
 
 /// For a run that only confirms a fault, or only adds a witness.
 static constexpr uint64_t FurtherSteps = 3'000'000;
+static constexpr size_t MaxTriedAlone = 4;
 
 static SourceLocation placeOf(const CallPath *Site) {
   return SitePath(Site).userLoc();
@@ -47,8 +48,15 @@ const Hazard *HazardSearch::firstHarmful(ClusterRun &Made,
     if (!Made.Seen.HasOutput && !Made.Doubt && !Made.Stuck && !Sketch.CanHang &&
         !(L.Kernel->Effects & Orders))
       Uses &= ~AccessWatcher::Other;
-    if (One->Reads.empty() || Uses)
+    if (One->Reads.empty() || (Uses && Suspects.size() == 1))
       return One;
+    if (!Uses)
+      continue;
+    // A value that is made of two suspect reads names only one of them.
+    for (const Hazard *Alone : Suspects.take_front(MaxTriedAlone))
+      if (firstHarmful(Made, Alone))
+        return Alone;
+    return One;
   }
   if (Again.Doubt && !Made.Doubt)
     Made.Hazards->Doubtful = Suspects[0]->At.Site;
