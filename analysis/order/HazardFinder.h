@@ -90,6 +90,8 @@ private:
   void visit(const Record &New, Spot At);
 
   // Shadow.cpp
+  /// Whether any of these bytes was.
+  bool wasWritten(Spot At, uint32_t Size) const;
   void touchRange(const Record &New, Spot At, int64_t Begin,
                   std::vector<Range> &Ranges);
   void sweepWords(const Record &New, Spot At);

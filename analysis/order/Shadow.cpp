@@ -18,6 +18,22 @@ static void forgetBytes(auto &List, uint8_t Bytes) {
   erase_if(List, [&](auto &Old) { return !(Old.Bytes &= ~Bytes); });
 }
 
+bool HazardFinder::wasWritten(Spot At, uint32_t Size) const {
+  const Shadow &Block = Shadows[At.Owner];
+  return any_of(Block.SharedRanges,
+                [&](const Range &Old) {
+                  return Old.Begin < At.Offset + Size && At.Offset < Old.End &&
+                         accessOf(Old.By).Kind != Access::Read;
+                }) ||
+         any_of(seq<uint32_t>(At.Offset / WordBytes,
+                              divideCeil(At.Offset + Size, WordBytes)),
+                [&](uint32_t Number) {
+                  auto Words = Block.Pages.find(Number / PageWords);
+                  return Words != Block.Pages.end() &&
+                         !Words->second[Number % PageWords].Writes.empty();
+                });
+}
+
 void HazardFinder::touchRange(const Record &New, Spot At, int64_t Begin,
                               std::vector<Range> &Ranges) {
   const Access &Own = accessOf(New);
@@ -41,6 +57,10 @@ void HazardFinder::touchRange(const Record &New, Spot At, int64_t Begin,
     if (!Own.IsCertain && Own.In == Space::Shared)
       compare(New, New, At);
   }
+  if (Own.By == Agent::BulkStore && Own.In == Space::Shared && Own.IsCertain &&
+      Same == Ranges.end() && !wasWritten(At, Own.Size))
+    report({HazardKind::Unwritten, accessorOf(New), std::nullopt, Space::Shared,
+            At.Owner, At.Offset});
   if (Own.Kind == Access::Allocate)
     erase_if(Ranges, [&](const Range &Old) {
       return Begin <= Old.Begin && Old.End <= Taken.End;

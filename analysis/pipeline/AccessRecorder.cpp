@@ -41,12 +41,19 @@ ThreadSet AccessRecorder::certainThreads() {
                                      : M.Conds.certain(M.Active);
 }
 
+bool AccessRecorder::runsAlone() const {
+  return Own.Threads.size() == Own.Run.Code.Shape.threads() &&
+         Own.Run.Code.Blocks == 1;
+}
+
 bool AccessRecorder::needs(SourceRef Code) const {
   return Own.Run.Given.Addresses.contains(Code.as<void>());
 }
 
 void AccessRecorder::mute(bool Silent) {
-  Own.Run.Seen.SkipsRounds |= Silent;
+  ClusterRun::Sightings &Seen = Own.Run.Seen;
+  if (Silent && !std::exchange(Seen.SkipsRounds, true) && runsAlone())
+    Seen.AccessesBeforeSkip = Own.Run.Code.Accesses.size();
   // The lanes may have met in what was left out.
   if (std::exchange(IsMuted, Silent) && !Silent)
     Own.add({.Kind = Step::OrderLanes}, Own.Threads - Own.Exited);
@@ -121,11 +128,9 @@ unsigned AccessRecorder::add(Access New, const ThreadSet &Threads) {
   if (Certain != Threads && New.IsCertain) {
     Dependencies Lacking(M.T);
     demand(Lacking.add(M.Active));
-    // The length of a loop may be all that is missing.
-    if (M.Loop && Lacking.Loads.empty()) {
-      Lacking.Unresolved.clear();
+    // A size among the arguments may be all that is missing.
+    if (Lacking.Loads.empty() && Lacking.Unresolved.empty())
       Own.demand(Lacking);
-    }
   }
   if (!New.IsScattered && New.Kind != Access::Read)
     MarkedBytes.clear();
@@ -175,13 +180,11 @@ void AccessRecorder::noteGlobal(Access::Form Kind, const Term *Address,
     report(HazardKind::EarlyLaunch, Thread);
 }
 
-/// Takes the marks of unwritten memory through shared memory, where one strand
-/// runs the whole block and so in the right order.
+/// Takes the marks of unwritten memory through shared memory.
 Value AccessRecorder::carryMarks(const Access &New, const Known &Places,
                                  const ThreadSet &Threads,
                                  const Value &Content) {
-  if (Own.Threads.size() != Own.Run.Code.Shape.threads() ||
-      Own.Run.Code.Blocks > 1)
+  if (!runsAlone())
     return {};
   const UndefinedLanes *Stored = Content.Undefined;
   const Hazard *Cause = Stored ? Stored->Shuffle.as<Hazard>() : nullptr;

@@ -45,6 +45,8 @@ private:
   void mute(bool Silent) override;
   const CallPath *site();
   ThreadSet certainThreads();
+  /// With no other strand, accesses are listed in the order that they happen.
+  bool runsAlone() const;
   /// Returns its index. Threads that only may run it get an uncertain copy.
   unsigned add(Access New, const ThreadSet &Threads);
   Value touchKnown(Access New, const Known &Places, const Value &Content);

@@ -108,6 +108,8 @@ public:
     /// data and for all.
     llvm::DenseMap<const Hazard *, unsigned> MayUses, MustUses;
     const CallPath *OutOfBounds = nullptr, *Unseen = nullptr;
+    /// Where rounds are skipped: how many accesses are known to come first.
+    size_t AccessesBeforeSkip = 0;
     bool WritesOutOfBounds = false, SkipsRounds = false,
          CallsUnseenCode = false, Spins = false, HasOutput = false;
   } Seen;

@@ -76,19 +76,28 @@ HazardSearch::Outcome HazardSearch::judge(ClusterRun &Made) {
             false};
 
   SmallVector<const Hazard *> Conflicts, InWarps, Unwritten;
-  for (const Hazard &One : Made.Hazards->Found)
+  for (Hazard &One : Made.Hazards->Found) {
+    // The rounds that were skipped may have written it.
+    if (One.Kind == HazardKind::Unwritten && Seen.SkipsRounds) {
+      llvm::erase_if(One.Reads, [&](const SuspectRead &Read) {
+        return Read.Access >= Seen.AccessesBeforeSkip;
+      });
+      if (One.Reads.empty())
+        continue;
+    }
     (One.Kind == HazardKind::Unwritten ? Unwritten
      : One.isWithinWarp()              ? InWarps
                                        : Conflicts)
         .push_back(&One);
+  }
   // A missing barrier also shows within each warp.
   Conflicts.append(InWarps);
   const Hazard *Fault = firstHarmful(Made, Conflicts);
   if (!Fault && Made.Stuck)
     return {.Doubt = OrderDoubt::HangOnGuesses, .IsValid = false};
-  bool SeesAllWrites = !Made.Doubt && !Seen.SkipsRounds && !Seen.Unseen &&
-                       !Seen.WritesOutOfBounds && !Made.AssumesBytes &&
-                       !Made.ReadsGuess;
+  bool SeesAllWrites = !Made.Doubt && !Seen.Unseen && !Seen.WritesOutOfBounds &&
+                       !Made.AssumesBytes && Made.Given.Regions.empty() &&
+                       Made.Given.guesses() <= 1;
   if (!Fault && SeesAllWrites)
     Fault = firstHarmful(Made, Unwritten);
   if (Fault) {
@@ -138,6 +147,11 @@ void HazardSearch::climb(const Family &Kind) {
       return Now.Doubt != OrderDoubt::StepBudget;
     }
     bool IsCheap = Made.Steps * 16 < SpareSteps, IsDeep = Made.Seen.SkipsRounds;
+    // The last rounds, which were skipped, are what outlives a block.
+    IsConfirmed = Faulty && !Now.Fault && IsDeep &&
+                  Last.Fault->Kind == HazardKind::BlockGone;
+    if (IsConfirmed)
+      return false;
     IsConfirmed = Faulty && Now.Fault && Now.Fault->key() == Last.Fault->key();
     // Two warps tell the reader which barrier is missing, and two lanes do not.
     if (IsConfirmed &&

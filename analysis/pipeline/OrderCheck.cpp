@@ -9,6 +9,8 @@ namespace cuda_warp {
 
 /// A multiple of 5 and 7 too. A hang that it cures was about a remainder.
 static constexpr int64_t ConfirmingSize = 13'440;
+/// For a kernel that is too long at the first of the round sizes.
+static constexpr int64_t SmallSize = 3;
 /// A run in which some barrier gets this far has wrapped its rings twice.
 static constexpr unsigned DeepPhase = 3;
 
@@ -108,6 +110,13 @@ private:
       std::unique_ptr<Trial> Next = run(Kind, Size, StepLimit);
       if (!Next && Size == RoundSizes[0] && !Record.Witnesses)
         Next = run(Kind, AlignedSize, StepLimit);
+      // Batches, heads and tiles multiply.
+      if (Next && Size == RoundSizes[0] && !Record.Witnesses &&
+          Next->Run->Doubt == OrderDoubt::StepBudget &&
+          Next->Input.HasFreeInputs)
+        if (std::unique_ptr<Trial> Small = run(Kind, SmallSize, StepLimit);
+            Small && Small->ends())
+          return noteEnd(*Small->Run);
       if (!Next)
         continue;
       const ClusterRun &Made = *Next->Run;

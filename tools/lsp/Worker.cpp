@@ -2,8 +2,11 @@
 
 #include "tools/lsp/Worker.h"
 #include "tools/project/Workers.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include <cmath>
 #include <csignal>
 #include <malloc.h>
@@ -63,7 +66,7 @@ static Expected<std::pair<pid_t, int>> spawn(function_ref<void()> Body) {
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     ::dup2(STDERR_FILENO, STDOUT_FILENO);
     ::dup2(Ends[1], ToParent);
-    ::closefrom(ToParent + 1);
+    closeAbove(ToParent);
     Body();
     ::_exit(0);
   }
