@@ -147,9 +147,14 @@ void HazardSearch::climb(const Family &Kind) {
       return Now.Doubt != OrderDoubt::StepBudget;
     }
     bool IsCheap = Made.Steps * 16 < SpareSteps, IsDeep = Made.Seen.SkipsRounds;
-    // The last rounds, which were skipped, are what outlives a block.
+    // A run that skips rounds can neither show these two nor clear them.
     IsConfirmed = Faulty && !Now.Fault && IsDeep &&
-                  Last.Fault->Kind == HazardKind::BlockGone;
+                  (Last.Fault->Kind == HazardKind::BlockGone ||
+                   (Last.Fault->Kind == HazardKind::Unwritten &&
+                    !Made.Seen.AccessesBeforeSkip &&
+                    llvm::any_of(Made.Hazards->Found, [&](const Hazard &One) {
+                      return One.key() == Last.Fault->key();
+                    })));
     if (IsConfirmed)
       return false;
     IsConfirmed = Faulty && Now.Fault && Now.Fault->key() == Last.Fault->key();

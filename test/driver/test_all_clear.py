@@ -52,7 +52,7 @@ void run(dim3 block) { kernel<2><<<1, block>>>(); kernel<3><<<1, 64>>>(); }
 
 def test_summary_and_coverage_name_what_was_not_judged():
     ended = lint(write("k.cu", IDLE), "--coverage", *ARCH, status=0)
-    assert "6 kernels, 3 judged, 3 not judged (1 template never instantiated)" in ended.summary
+    assert "kernels: 3 judged, 3 not judged (1 template never instantiated)" in ended.summary
     assert re.search("not judged: 'idle<T, N>': this unit never instantiates it; list it in", ended.out)
     assert re.search("not judged: 'kernel<1>': no launch is in sight.*; lint the unit that launches it", ended.out)
     assert re.search("not judged: 'kernel<2>': the block of its launch is a run-time value; give", ended.out)
@@ -71,7 +71,7 @@ def test_one_unit_is_enough_to_judge_a_headers_kernels():
     write("a.cu", '#include "k.cuh"\n')
     write("b.cu", '#include "k.cuh"\nvoid start() { idle<int, 1><<<1, 32>>>(0); }\n' + launch("128"))
     lint("a.cu", "--strict", *ARCH, status=2)
-    assert "2 kernels, 2 judged, 0 not judged," in lint("a.cu", "b.cu", "--strict", *ARCH, status=0).summary
+    assert "kernels: 2 judged, 0 not judged" in lint("a.cu", "b.cu", "--strict", *ARCH, status=0).summary
 
 
 def test_explicit_instantiation_of_a_system_headers_launcher():

@@ -26,7 +26,7 @@ def test_listed_instantiation_is_judged_with_its_block():
     assert ended.findings == marked("k.cuh")
     assert "kernel judged: 'kernel<jit::Fast, 4>'" in ended.out and "Instantiations option gives" in ended.out
     both = listing("jit::kernel<Fast, 1> block=32,kRows\nkernel<Fast, 2> block=kRows*32+64; elsewhere<1>")
-    assert "2 judged, 0 not judged," in lint("k.cu", both, "--strict", *ARCH, status=0).summary
+    assert "kernels: 2 judged, 0 not judged" in lint("k.cu", both, "--strict", *ARCH, status=0).summary
 
 
 def test_pattern_serves_a_folder_of_stubs():
@@ -35,7 +35,7 @@ def test_pattern_serves_a_folder_of_stubs():
         write(f"cache/kernel.{rows}/kernel.cu",
               f"#include <k.cuh>\nstatic void make() {{ (void)(void *)&jit::kernel<jit::Fast, {rows}>; }}\n")
     ended = lint("cache", listing("jit::* block=32,kRows; * block=kOther"), "--strict", *ARCH, "-Iinclude", status=1)
-    assert ended.findings == marked("include/k.cuh") and "2 judged, 0 not judged," in ended.summary
+    assert ended.findings == marked("include/k.cuh") and "kernels: 2 judged, 0 not judged" in ended.summary
 
 
 def test_cache_with_a_ninja_file_for_each_module():
@@ -82,7 +82,7 @@ def test_bad_entry(entry, message):
 
 
 def test_fix_for_an_asserted_block():
-    write("k.cu", ALLOC + KERNEL.replace("  if (", "  assert(blockDim.x == 32 && blockDim.y == 4);\n  if ("))
+    write("k.cu", ALLOC + KERNEL.replace("  if (", "  assert(blockDim.x == 32 && blockDim.y == 4 && blockDim.z == 1);\n  if ("))
     assert lint("k.cu", "--fix", *ARCH, status=1).findings[0][2] == LINEAR
     assert GUARD not in open("k.cu").read()
     assert "1 proved, 0 faulty, 0 undecided" in lint("k.cu", "--strict", *ARCH, status=0).summary

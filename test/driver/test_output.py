@@ -12,7 +12,8 @@ def test_clean_file():
     ended = lint(write("k.cu", CORRECT), *ARCH, status=0)
     assert ended.out == ""
     assert ended.err == ("cuda-warp-lint: 1 unit, 1 kernel, 1 of 1 launch with a known shape; "
-                         "sites: 1 proved, 0 faulty, 0 undecided\n")
+                         "sites: 1 proved, 0 faulty, 0 undecided; kernels: 1 judged, 0 not judged; "
+                         "races: 0 checked, 0 faulty, 1 undecided\n")
 
 
 def test_findings_print_as_in_clang_tidy():
@@ -30,7 +31,7 @@ def test_coverage():
     ended = lint("k.cu", "--coverage", *ARCH, status=1)
     assert "faulty: 'tcgen05.alloc' in 'kernel', block 32x4x1, threads 0-127\n" in ended.out
     assert "proved: 'tcgen05.alloc' in 'flat', block 128x1x1, threads 0-31\n" in ended.out
-    [undecided] = [line for line in ended.out.splitlines() if "undecided: " in line]
+    [undecided] = [line for line in ended.out.splitlines() if ": undecided: " in line]
     assert undecided.partition("at most threads 0-127: ")[2], "the reason is missing"
     assert "1 proved, 1 faulty, 1 undecided" in ended.summary
 
@@ -39,7 +40,7 @@ def test_coverage_tells_instantiations_apart_and_counts_repeats():
     write("k.cu", ALLOC + "template <int Warp> __global__ void kernel() { if (threadIdx.x / 32 == Warp) alloc(); }\n"
           + launch("128", "kernel<0>") + launch("128", "kernel<3>", "run_last"))
     ended = lint("k.cu", "--coverage", *ARCH)
-    assert [line.rpartition("threads ")[2] for line in ended.out.splitlines()] == ["0-31", "96-127"]
+    assert [line.rpartition("threads ")[2] for line in ended.out.splitlines() if "proved" in line] == ["0-31", "96-127"]
 
     write("library/twice.cuh", "__device__ void once() { __syncthreads(); }\n"
           "__device__ void twice() { once(); once(); }\n")

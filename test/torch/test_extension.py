@@ -55,7 +55,7 @@ def project(folder):
 def test_setup_py_is_the_database():
     ended = lint("-p", "setup.py", TORCH, "--strict", status=1)
     assert ended.findings == marked("k.cu")
-    assert "2 units, 4 kernels, 4 judged, 0 not judged, 3 of 3 launches" in ended.summary
+    assert "2 units, 4 kernels, 3 of 3 launches" in ended.summary and "4 judged, 0 not judged" in ended.summary
     assert sorted(os.listdir()) == ["bind.cpp", "k.cu", "other.cu", "setup.py"]
 
 

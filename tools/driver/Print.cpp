@@ -98,7 +98,9 @@ void printWarnings(raw_ostream &Out, ArrayRef<Warning> Warnings,
 
 void printCoverage(raw_ostream &Out, const LintResult &Result) {
   for (const KernelResult &Kernel : Result.Kernels)
-    Out << placeOf(Kernel.At) << coverageOf(Kernel) << '\n';
+    if (Kernel.Status != KernelStatus::Judged || !Kernel.Arguments.empty() ||
+        !Kernel.Details.empty())
+      Out << placeOf(Kernel.At) << coverageOf(Kernel) << '\n';
 
   // Sites that differ only in their chain of calls share a line.
   llvm::MapVector<std::string, size_t, llvm::StringMap<unsigned>> Lines;
@@ -132,7 +134,13 @@ void printSummary(raw_ostream &Out, const LintResult &Result, size_t Units) {
   Out << formatv(
       "cuda-warp-lint: {0}, {1}, {2} of {3} with a known shape; sites: {4} "
       "proved, {5} faulty, {6} undecided",
-      counted(Units, "unit"), summarizeKernels(Result.Kernels),
+      counted(Units, "unit"),
+      counted(llvm::count_if(Result.Kernels,
+                             [](const KernelResult &Kernel) {
+                               return Kernel.Status !=
+                                      KernelStatus::NotInstantiated;
+                             }),
+              "kernel"),
       llvm::count_if(
           Result.Launches,
           [](const LaunchResult &Launch) { return Launch.Shape.isExact(); }),
@@ -141,11 +149,7 @@ void printSummary(raw_ostream &Out, const LintResult &Result, size_t Units) {
       Sites(SiteStatus::Undecided));
   if (size_t Checked = Sites(SiteStatus::Checked))
     Out << "; " << counted(Checked, "site") << " checked";
-  if (size_t Gaps =
-          llvm::count_if(Result.Warnings, std::mem_fn(&Warning::isUnanalyzed)))
-    Out << "; " << Gaps << " not analysed";
-  if (size_t Errors = Result.IgnoredErrors.size())
-    Out << "; " << counted(Errors, "compile error") << " ignored";
+  Out << "; kernels: " << summarizeKernels(Result.Kernels);
   for (bool OfRaces : {false, true}) {
     auto Own =
         llvm::make_filter_range(Result.Orders, [&](const OrderVerdict &Order) {
@@ -161,6 +165,11 @@ void printSummary(raw_ostream &Out, const LintResult &Result, size_t Units) {
                      OfRaces ? "races" : "order", Count(OrderStatus::Checked),
                      Count(OrderStatus::Faulty), Count(OrderStatus::Undecided));
   }
+  if (size_t Gaps =
+          llvm::count_if(Result.Warnings, std::mem_fn(&Warning::isUnanalyzed)))
+    Out << "; " << Gaps << " not analysed";
+  if (size_t Errors = Result.IgnoredErrors.size())
+    Out << "; " << counted(Errors, "compile error") << " ignored";
   Out << '\n';
 }
 

@@ -8,10 +8,9 @@ std::string summarizeKernels(llvm::ArrayRef<KernelResult> Kernels) {
   auto Count = [&](KernelStatus Status) -> size_t {
     return std::ranges::count(Kernels, Status, &KernelResult::Status);
   };
-  std::string Text = llvm::formatv(
-      "{0}, {1} judged, {2} not judged", counted(Kernels.size(), "kernel"),
-      Count(KernelStatus::Judged),
-      Kernels.size() - Count(KernelStatus::Judged));
+  std::string Text =
+      llvm::formatv("{0} judged, {1} not judged", Count(KernelStatus::Judged),
+                    Kernels.size() - Count(KernelStatus::Judged));
   if (size_t Templates = Count(KernelStatus::NotInstantiated))
     Text += " (" + counted(Templates, "template") + " never instantiated)";
   return Text;

@@ -7,7 +7,7 @@
 
 namespace cuda_warp {
 
-/// Such as "3 kernels, 2 judged, 1 not judged".
+/// Such as "2 judged, 1 not judged".
 std::string summarizeKernels(llvm::ArrayRef<KernelResult> Kernels);
 /// A line of --coverage, without its place.
 std::string coverageOf(const KernelResult &Kernel);

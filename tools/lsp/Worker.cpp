@@ -55,6 +55,18 @@ static std::optional<std::string> receiveMessage(int Socket) {
   return Text;
 }
 
+/// Glibc has closefrom() only since 2.34.
+static void closeAbove(int Last) {
+  std::vector<int> Open;
+  std::error_code Failed;
+  for (sys::fs::directory_iterator Entry("/proc/self/fd", Failed), End;
+       !Failed && Entry != End; Entry.increment(Failed))
+    if (int Number = 0;
+        to_integer(sys::path::filename(Entry->path()), Number) && Number > Last)
+      Open.push_back(Number);
+  for_each(Open, ::close);
+}
+
 /// Runs \p Body in a process that dies with this one, and that holds none of
 /// its descriptors but standard error.
 static Expected<std::pair<pid_t, int>> spawn(function_ref<void()> Body) {
