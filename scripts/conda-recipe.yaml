@@ -14,8 +14,9 @@ build:
 requirements:
   run:
     - __glibc >=2.28
-    # The plugin's host.
+    # The plugin's host, and the headers that it parses CUDA with.
     - clang-tools 22.1.*
+    - clang-22 22.1.*
 
 about:
   summary: Finds wrong synchronisation in CUDA kernels, with no GPU

@@ -161,6 +161,8 @@ void LaunchReader::launch(const LaunchCall &Call) {
                return !isa<Known>(Arm.Value);
              })));
     for (auto [When, Value] : Options->Arms) {
+      if (isRuledOut(M, When))
+        continue;
       llvm::SaveAndRestore Narrowed(M.Active, M.Conds.both(M.Active, When));
       llvm::SaveAndRestore Picked(Parts[Next], Value);
       // A zero is left over from a failed query, and launches nothing.

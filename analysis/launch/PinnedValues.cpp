@@ -59,6 +59,24 @@ std::optional<int64_t> pinnedNumberOf(Machine &M, const Term *Value) {
   return Pinned ? constantOf(Pinned) : std::nullopt;
 }
 
+bool isRuledOut(Machine &M, Cond When) {
+  for (unsigned Asked : M.Conds.partsOf(When).Questions) {
+    Definition Test = M.Conds.question(Asked).Meaning;
+    if (Test.Kind != Definition::Equal && Test.Kind != Definition::Less)
+      continue;
+    const Term *Left = pin(M, Test.Operands[0], 0),
+               *Right = pin(M, Test.Operands[1], 0);
+    if (Left && Right)
+      When = M.Conds.assume(
+          When, Asked,
+          M.T.compare(Test.Kind == Definition::Equal ? Relation::EQ
+                                                     : Relation::LT,
+                      M.T.convert(Left, Test.Type, Test.Type),
+                      M.T.convert(Right, Test.Type, Test.Type), Test.Type));
+  }
+  return When == Never;
+}
+
 static SmallVector<Cond> casesOf(Machine &M, const Term *Value,
                                  unsigned Depth) {
   if (Depth == MaxDepth || pinnedNumberOf(M, Value))

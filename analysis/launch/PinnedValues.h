@@ -14,6 +14,9 @@ bool isPossible(Machine &M, Relation Rel, const Term *Value, int64_t Number);
 /// The one number that \p Value can be there.
 std::optional<int64_t> pinnedNumberOf(Machine &M, const Term *Value);
 
+/// Whether the numbers that are pinned there make \p When false.
+bool isRuledOut(Machine &M, Cond When);
+
 /// If \p Value follows from an unknown that can only be a few numbers there:
 /// the condition for each. Otherwise empty.
 llvm::SmallVector<Cond> casesOf(Machine &M, const Term *Value);

@@ -128,8 +128,10 @@ unsigned AccessRecorder::add(Access New, const ThreadSet &Threads) {
   if (Certain != Threads && New.IsCertain) {
     Dependencies Lacking(M.T);
     demand(Lacking.add(M.Active));
-    // A size among the arguments may be all that is missing.
-    if (Lacking.Loads.empty() && Lacking.Unresolved.empty())
+    // A size among the arguments may be all that is missing. In a pipeline, one
+    // more guess could contradict the others.
+    if (Lacking.Loads.empty() && Lacking.Unresolved.empty() &&
+        !Own.Run.Setup.Sketch.HasMbarriers)
       Own.demand(Lacking);
   }
   if (!New.IsScattered && New.Kind != Access::Read)

@@ -98,7 +98,9 @@ HazardSearch::Outcome HazardSearch::judge(ClusterRun &Made) {
   bool SeesAllWrites = !Made.Doubt && !Seen.Unseen && !Seen.WritesOutOfBounds &&
                        !Made.AssumesBytes && Made.Given.Regions.empty() &&
                        Made.Given.guesses() <= 1;
-  if (!Fault && SeesAllWrites)
+  // A table of block sizes often goes on below a warp, to no purpose.
+  bool IsMeant = !L.IsOneOfMany || Made.Code.Shape.threads() >= WarpSize;
+  if (!Fault && SeesAllWrites && IsMeant)
     Fault = firstHarmful(Made, Unwritten);
   if (Fault) {
     std::optional<OrderDoubt> Excuse;

@@ -99,3 +99,34 @@ def test_misspelt_name(option, meant):
 def test_names_of_other_tools_pass():
     config = "{Checks: 'cert-*,cuda-*,cuda-warp-l*', CheckOptions: {bugprone-other.Option: 1}}"
     lint(write("k.cu", FAULTY), f"--config={config}", *ARCH, status=1)
+
+
+def test_a_switch_settles_the_choices_that_its_value_made():
+    write("k.cu", """template <int Log> __global__ void kernel(int *out) { *out = __shfl_xor_sync(~0u, *out, 1); }
+void run(int *out, int log) {
+  int width = 1 << log, lanes = width < 32 ? width : 32;
+  dim3 block(lanes, 128 / lanes);
+  switch (log) {
+  case 3: kernel<3><<<1, block>>>(out); break;
+  case 12: kernel<12><<<1, block>>>(out); break;
+  }
+}
+""")
+    ended = lint("k.cu", "--strict", "--coverage", *ARCH, status=0)
+    assert sorted(re.findall(r"block (\w+), threads", ended.out)) == ["32x4x1", "8x16x1"]
+
+
+def test_nested_dispatches_that_return_on_each_error_lose_no_launch():
+    start = """{ params.splits = N; if (overlaps) { TRY(cudaLaunchKernelEx(&config, kernel<N>, params)) }
+  else { void *list[] = {&params}; TRY(cudaLaunchKernel((void *)kernel<N>, 1, 128, list, 0, 0)) } TRY(cudaGetLastError()) }"""
+    cases = " else ".join(f"if (group == {n}) {{ constexpr int N = {n}; if (splits) {start} else {start} }}" for n in range(24))
+    write("k.cu", f"""#define TRY(call) {{ cudaError_t error = call; if (error != cudaSuccess) return error; }}
+struct Params {{ int splits, *out; }};
+template <int N> __global__ void kernel(Params params) {{ *params.out = __shfl_xor_sync(~0u, N, 1); }}
+cudaError_t run(Params params, int group, bool splits, bool overlaps) {{
+  cudaLaunchConfig_t config{{1, 128}};
+  {cases}
+  return cudaSuccess;
+}}
+""")
+    assert "kernels: 24 judged, 0 not judged" in lint("k.cu", "--strict", *ARCH, status=0).summary

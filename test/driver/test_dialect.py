@@ -59,6 +59,8 @@ CASES = {
     "wide atomics and floats": in_template(
         "atomicExch(&pair, atomicCAS_block(&pair, Pair{}, Pair{})); __float128 real = 1; pair.a = real;",
         "struct alignas(16) Pair { long a, b; };\n__device__ Pair pair;"),
+    "deduction guide for the host": in_template(
+        "Box<int> box{1};", "template <class T> struct Box { T held; };\ntemplate <class T> __host__ Box(T) -> Box<T>;"),
     "execution spaces that nvcc merges": in_template(
         "Object object; object.member(); twice();",
         "struct Object { __device__ void member(); __host__ Object() = default; };\nvoid Object::member() {}\n"

@@ -5,7 +5,7 @@
 // RUN: %{tidy} %s -- %{cuda} %{sm100} | %{expect} %s
 // CHECKED: initialised_right initialised_again_right published_right own_lanes_right freed_in_use_right
 // CHECKED: freed_whole_right leak_right columns_right store_at_exit_right peer_runs_right peer_stays_right
-// CHECKED: unwritten_right bulk_size_right
+// CHECKED: unwritten_right bulk_size_right never_cleared_right
 #include "asynchronous.cuh"
 
 template <bool Right> __device__ void initialised(float *, int) {
@@ -130,6 +130,15 @@ template <bool Right> __device__ void unwritten(float *data, int) {
   if (threadIdx.x < (Right ? 4 : 32)) data[threadIdx.x] = sums[threadIdx.x];
 }
 
+template <bool Right> __device__ void never_cleared(float *data, int) {
+  __shared__ float sums[128];
+  if (Right) sums[threadIdx.x] = 0;
+  // CHECK: :[[@LINE+1]]:3: warning: thread 0 reads 'sums[0]', which nothing has written
+  sums[threadIdx.x] += data[threadIdx.x];
+  __syncthreads();
+  data[threadIdx.x] = sums[127 - threadIdx.x];
+}
+
 #define BOTH(name, ...)                                                                       \
   __global__ __VA_ARGS__ void name##_right(float *data, int n) { name<true>(data, n); }       \
   __global__ __VA_ARGS__ void name##_faulty(float *data, int n) { name<false>(data, n); }     \
@@ -147,3 +156,4 @@ BOTH(bulk_size)
 BOTH(peer_runs, __cluster_dims__(2))
 BOTH(peer_stays, __cluster_dims__(2))
 BOTH(unwritten)
+BOTH(never_cleared)

@@ -2,7 +2,7 @@
 // RUN: cuda-warp-lint --no-cache --coverage --config={} %s -- %{nvcc} | %{verdicts} %s --races
 // RUN: %{tidy} -config='{CheckOptions: {cuda-warp-race.Pedantic: true, cuda-warp-lifetime.Pedantic: true}}' %s \
 // RUN:   -- %{cuda} %{sm100} | %{expect} %s
-// CHECKED: shuffle_between copy_without_fence lane_left_at_zero
+// CHECKED: shuffle_between copy_without_fence lane_left_at_zero meets_in_the_wgmma last_store_is_left
 #include "asynchronous.cuh"
 
 __global__ void shuffle_between(float *data) {
@@ -33,7 +33,34 @@ __global__ void lane_left_at_zero(float *data) {
   if (threadIdx.x < 32) free_columns(base);
 }
 
+__global__ void meets_in_the_wgmma(float *data) {
+  __shared__ alignas(128) float a[1024], b[128];
+  float sum[4] = {};
+  for (int i = threadIdx.x; i < 1024; i += 128) a[i] = data[i];
+  b[threadIdx.x] = data[threadIdx.x];
+  fence_proxy();
+  // CHECK: warning: {{.*}}wgmma{{.*}} [cuda-warp-race]
+  multiply(sum, a, b);
+  await_multiplies<0>();
+  data[threadIdx.x] = sum[0];
+}
+
+__global__ void last_store_is_left(float *data) {
+  __shared__ alignas(16) float staging[128];
+  for (int trip = 0; trip < 2; ++trip) {
+    await_stores();
+    __syncthreads();
+    staging[threadIdx.x] = trip;
+    fence_proxy();
+    __syncthreads();
+    // CHECK: :[[@LINE+1]]:27: warning: the block may exit while the bulk store of thread 0
+    if (threadIdx.x == 0) bulk_store(data + 64 * trip, staging);
+  }
+}
+
 void launch(float *data) {
+  meets_in_the_wgmma<<<1, 128>>>(data);
+  last_store_is_left<<<1, 128>>>(data);
   shuffle_between<<<1, 128>>>(data);
   copy_without_fence<<<1, 128>>>(data);
   lane_left_at_zero<<<1, 128>>>(data);

@@ -5,9 +5,11 @@
 // RUN: %{tidy} %s -- %{cuda} %{sm100} | %{expect} %s
 // CHECKED: tiles_with_both_barriers lanes_meet helper_with_barrier cub_with_barrier equal_writes only_atomics
 // CHECKED: unused_read neighbouring_bytes warp_id_as_index waits_for_the_earlier_kernel
+// CHECKED: any_block_with_barrier hidden_trips_with_barrier waits_for_an_exit stores_fragments
 // UNDECIDED: index_from_data flag_orders_it unseen_helper
 #include "pipeline.cuh"
 #include <cub/block/block_reduce.cuh>
+#include <mma.h>
 
 template <bool Guarded> __device__ void tiles(const float *in, float *out, int count) {
   __shared__ float tile[16][16];
@@ -125,6 +127,48 @@ __global__ void waits_for_the_earlier_kernel(float *data) {
 // CHECK: :[[@LINE+1]]:{{[0-9]+}}: warning: thread 0 reads an input while the kernel before may still write it
 __global__ void starts_early(float *data) { data[threadIdx.x] = data[64]; }
 
+template <bool Guarded> __device__ void reverse(float *data) {
+  extern __shared__ float row[];
+  row[threadIdx.x] = data[threadIdx.x];
+  if (Guarded) __syncthreads();
+  // CHECK: :[[@LINE+2]]:23: warning: thread 0 reads 'row[127]' while thread 127 may still write it
+  // CHECK: note: launched with blocks whose size is a run-time value, such as 128x1x1
+  data[threadIdx.x] = row[blockDim.x - 1 - threadIdx.x];
+}
+__global__ void any_block_with_barrier(float *data) { reverse<true>(data); }
+__global__ void any_block(float *data) { reverse<false>(data); }
+
+template <bool Guarded> __device__ void rotate(float *data, int trips) {
+  __shared__ float slots[64];
+  for (int trip = 0; trip < trips; ++trip) {
+    // CHECK: :[[@LINE+1]]:5: warning: {{.*}} the lanes of a warp need a __syncwarp() between
+    slots[threadIdx.x] = data[threadIdx.x];
+    __syncwarp();
+    data[threadIdx.x] = slots[threadIdx.x ^ 1];
+    if (Guarded) __syncwarp();
+  }
+}
+__global__ void hidden_trips_with_barrier(float *data, int trips) { rotate<true>(data, trips); }
+__global__ void hidden_trips(float *data, int trips) { rotate<false>(data, trips); }
+volatile int trips;
+
+__global__ void waits_for_an_exit(float *data) {
+  __shared__ float slots[64];
+  slots[threadIdx.x] = data[threadIdx.x];
+  if (threadIdx.x >= 32) return;
+  __syncthreads();
+  data[threadIdx.x] = slots[32 + threadIdx.x];
+}
+
+__global__ void stores_fragments(float *data) {
+  __shared__ float tiles[2][256];
+  nvcuda::wmma::fragment<nvcuda::wmma::accumulator, 16, 16, 16, float> sums;
+  fill_fragment(sums, data[threadIdx.x]);
+  store_matrix_sync(tiles[threadIdx.x / 32], sums, 16, nvcuda::wmma::mem_row_major);
+  __syncthreads();
+  data[threadIdx.x] = tiles[0][threadIdx.x] + tiles[1][threadIdx.x];
+}
+
 __global__ void index_from_data(float *data) {
   __shared__ float slots[64];
   slots[int(data[threadIdx.x])] = threadIdx.x;
@@ -171,6 +215,12 @@ void launch(float *data, int count) {
   neighbouring_bytes<<<1, 64>>>(data);
   warp_id_as_index<<<1, 64>>>(data);
   warp_slot_as_index<<<1, 64>>>(data);
+  any_block_with_barrier<<<1, count>>>(data);
+  any_block<<<1, count>>>(data);
+  hidden_trips_with_barrier<<<1, 64>>>(data, trips);
+  hidden_trips<<<1, 64>>>(data, trips);
+  waits_for_an_exit<<<1, 64>>>(data);
+  stores_fragments<<<1, 64>>>(data);
   index_from_data<<<1, 64>>>(data);
   flag_orders_it<<<1, 64>>>(data);
   unseen_helper<<<1, 64>>>(data);
