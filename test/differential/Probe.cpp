@@ -104,7 +104,8 @@ int main(int argc, const char **argv) {
     return 2;
 
   ASTContext &Context = Units[0]->getASTContext();
-  Report Result = analyzeUnit(Context, {.FindsHazards = false}, {.CanIncludeHelpers = Helpers});
+  Report Result = analyzeUnit(Context, {.FindsHazards = false},
+                              {.CanIncludeHelpers = Helpers});
   Printer Out(Context);
   for (const Site &S : Result.Sites)
     Out.print(S);

@@ -82,7 +82,7 @@ def test_bad_entry(entry, message):
 
 
 def test_fix_for_an_asserted_block():
-    write("k.cu", ALLOC + KERNEL.replace("  if (", "  assert(blockDim.x == 32 && blockDim.y == 4 && blockDim.z == 1);\n  if ("))
+    source = write("k.cu", ALLOC + KERNEL.replace("  if (", "  assert(blockDim.x == 32 && blockDim.y == 4 && blockDim.z == 1);\n  if ("))
     assert lint("k.cu", "--fix", *ARCH, status=1).findings[0][2] == LINEAR
-    assert GUARD not in open("k.cu").read()
+    assert GUARD not in source.read_text()
     assert "1 proved, 0 faulty, 0 undecided" in lint("k.cu", "--strict", *ARCH, status=0).summary

@@ -49,11 +49,11 @@ def test_static_kernel_is_not_launched_from_outside():
 
 @pytest.mark.parametrize(
     "host",
-    ["#include <cuda_runtime.h>\nvoid kernel();\n"
-     "void run() { cudaLaunchKernel((const void *)kernel, 1, dim3(32, 4), nullptr, 0, 0); }",
-     "#include <cuda.h>\nvoid run(CUmodule module) {\n  CUfunction function;\n"
+    [("#include <cuda_runtime.h>\nvoid kernel();\n"
+     "void run() { cudaLaunchKernel((const void *)kernel, 1, dim3(32, 4), nullptr, 0, 0); }"),
+     ("#include <cuda.h>\nvoid run(CUmodule module) {\n  CUfunction function;\n"
      '  cuModuleGetFunction(&function, module, "_Z6kernelv");\n'
-     "  cuLaunchKernel(function, 1, 1, 1, 32, 4, 1, 0, 0, nullptr, nullptr);\n}"],
+     "  cuLaunchKernel(function, 1, 1, 1, 32, 4, 1, 0, 0, nullptr, nullptr);\n}")],
     ids=["runtime", "driver"],
 )
 def test_launch_in_a_unit_of_the_host_compiler(host):

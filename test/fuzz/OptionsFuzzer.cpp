@@ -23,6 +23,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
     if (is_contained(*Names, ""))
       report_fatal_error("a name is empty");
   if (auto Kernels = expectedToOptional(parseInstantiations(Text)))
-for (const ConfiguredKernel &Listed : *Kernels) if (Listed.Name.empty()) report_fatal_error("a kernel has no name");
-return 0;
+    for (const ConfiguredKernel &Listed : *Kernels)
+      if (Listed.Name.empty())
+        report_fatal_error("a kernel has no name");
+  return 0;
 }

@@ -1,4 +1,5 @@
 #include "tools/unit/LazyParse.h"
+#include "analysis/source/Names.h"
 #include "tools/unit/LateLookup.h"
 #include "tools/unit/NeededCode.h"
 #include "tools/unit/TypeTables.h"
@@ -29,7 +30,15 @@ private:
   std::function<void()> Reached;
 };
 
+/// Pybind11 only stores the functions that it is given, which are roots anyway.
+bool isBinding(const ValueDecl *Name) {
+  return isa<FunctionDecl>(Name) && topNamespaceOf(Name) == "pybind11" &&
+         !cast<FunctionDecl>(Name)->isConstexpr();
+}
+
 void instantiatePending(Sema &Actions) {
+  std::erase_if(Actions.PendingInstantiations,
+                [](const auto &Pending) { return isBinding(Pending.first); });
   Actions.DefineUsedVTables();
   Actions.PerformPendingInstantiations();
 }
@@ -160,6 +169,8 @@ void LazyParse::defineNeeded() {
     define(Instance);
   instantiatePending(Actions);
   forEachNeeded(Compiler.getASTContext(), [&](ValueDecl *Needed) {
+    if (isBinding(Needed))
+      return;
     if (auto *Function = dyn_cast<FunctionDecl>(Needed))
       define(Function);
     else

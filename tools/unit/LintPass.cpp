@@ -172,12 +172,6 @@ llvm::Expected<LintResult> lintPass(const CompilerInvocation &Invocation,
       Action.Result.normalize();
       return std::move(Action.Result);
     }
-    if (getenv("DBG")) {
-      for (auto &R : Action.Found.Repairs)
-        llvm::errs() << "DBG repair " << R.File << " " << R.Offset << "\n";
-      for (auto &R : Action.Found.EagerBodies)
-        llvm::errs() << "DBG eager " << R.File << " " << R.Offset << "\n";
-    }
     Settings.Known.add(Action.Found);
   }
 }

@@ -133,13 +133,6 @@ std::optional<Image> precompile(const CompilerInvocation &Invocation,
       return std::move(Action.Built);
     }
     MayInstantiate &= Action.Found.size() || !Action.instantiatedTooEarly();
-    if (getenv("DBG")) {
-      llvm::errs() << "DBG again\n";
-      for (auto &R : Action.Found.Repairs)
-        llvm::errs() << "DBG repair " << R.File << " " << R.Offset << "\n";
-      for (auto &R : Action.Found.EagerBodies)
-        llvm::errs() << "DBG eager " << R.File << " " << R.Offset << "\n";
-    }
     Settings.Known.add(Action.Found);
   }
   return std::nullopt;

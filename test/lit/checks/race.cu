@@ -131,7 +131,7 @@ template <bool Guarded> __device__ void reverse(float *data) {
   extern __shared__ float row[];
   row[threadIdx.x] = data[threadIdx.x];
   if (Guarded) __syncthreads();
-  // CHECK: :[[@LINE+2]]:23: warning: thread 0 reads 'row[127]' while thread 127 may still write it
+  // CHECK: :[[@LINE+2]]:23: warning: thread 63 reads 'row[64]' while thread 64 may still write it
   // CHECK: note: launched with blocks whose size is a run-time value, such as 128x1x1
   data[threadIdx.x] = row[blockDim.x - 1 - threadIdx.x];
 }
