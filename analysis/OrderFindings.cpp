@@ -103,9 +103,6 @@ OrderFindings::check(const Launch &L, Run &Walk,
                          Hazards->Record.Reason))
     if (std::optional<OrderResult> Sized = checkHazardsInAnyBlock(L))
       Hazards = std::move(Sized);
-  // A hang that needs a schedule often comes with a race.
-  bool Races =
-      Hazards && Hazards->Found && Hazards->Found->Check == CheckKind::Race;
   if (Hangs)
     note(L, *Hangs,
          IsUpset || llvm::any_of(Reported, [&](const Violation *Known) {
@@ -115,13 +112,11 @@ OrderFindings::check(const Launch &L, Run &Walk,
     Hazards->Found->Repair->IsCertain = !HasOtherLaunches;
   if (Hazards)
     note(L, *Hazards,
-         (Hang && !Races) ||
-             (Hazards->Found &&
-              llvm::any_of(Reported, [&](const Violation *Known) {
-                const Hazard &What = Hazards->Found->Misuse->What;
-                return What.At.Site == Known->Site ||
-                       (What.Earlier && What.Earlier->Site == Known->Site);
-              })));
+         Hazards->Found && llvm::any_of(Reported, [&](const Violation *Known) {
+           const Hazard &What = Hazards->Found->Misuse->What;
+           return What.At.Site == Known->Site ||
+                  (What.Earlier && What.Earlier->Site == Known->Site);
+         }));
   return Hangs && Hangs->Record.Status == OrderStatus::Checked
              ? std::move(Hangs->Played)
              : llvm::DenseMap<const CallPath *, bool>();

@@ -80,7 +80,7 @@ void HazardFinder::sweepWords(const Record &New, Spot At) {
        make_range(Pages.lower_bound(At.Offset / PageBytes),
                   Pages.lower_bound(divideCeil(End, PageBytes))))
     for (auto [Index, Cell] : enumerate(Words)) {
-      uint32_t Offset = Number * PageBytes + Index * WordBytes;
+      uint32_t Offset = Number * PageBytes + uint32_t(Index) * WordBytes;
       if (Offset + WordBytes <= At.Offset || Offset >= End)
         continue;
       uint8_t Bytes = bytesIn(Offset, At.Offset, End);

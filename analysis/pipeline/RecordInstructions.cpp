@@ -102,10 +102,10 @@ Value AccessRecorder::moveScalars(const Instruction &I, MemoryOperation Does) {
            Size.consumeInteger(10, Bits))
     return {};
   else
-    Bits *= (Size == "x2" ? 2 : 1) * (I.has("v8")   ? 8
-                                      : I.has("v4") ? 4
-                                      : I.has("v2") ? 2
-                                                    : 1);
+    Bits *= (Size == "x2" ? 2UL : 1UL) * (I.has("v8")   ? 8
+                                          : I.has("v4") ? 4
+                                          : I.has("v2") ? 2
+                                                        : 1);
   Value Content;
   if (Does != MemoryOperation::Load && I.Sources.size() > 1) {
     for (const Value &Part : I.Sources.drop_front())
