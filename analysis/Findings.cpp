@@ -80,7 +80,11 @@ void FindingSet::add(const Launch &L, BlockShape Shape,
 }
 
 void FindingSet::add(Finding Found) {
-  SourceLocation Cause = Found.Loc;
+  // One helper, such as an operator, can take part in the races of many
+  // kernels.
+  SourceLocation Cause = Found.Misuse && Found.Misuse->At.Call.isValid()
+                             ? Found.Misuse->At.Call
+                             : Found.Loc;
   if (ByCause[Cause].empty())
     ByCause[Cause].push_back(
         &Drafts.emplace_back(Draft{std::move(Found), Cause}));

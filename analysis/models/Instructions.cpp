@@ -135,6 +135,8 @@ Footprint footprintOf(const Mnemonic &Name, const Operation *Op) {
     Does.Effects |= Writes;
   if (is_contained<StringRef>({"st", "atom", "red"}, Opcode))
     Does.Effects |= StoresInPtx;
+  if (Name.match("wgmma.fence"))
+    Does.Effects |= CompletesAccesses;
   if (std::optional<MemoryOperation> Memory = findMemoryOperation(Name)) {
     if (Memory == MemoryOperation::AwaitEarlierKernel)
       Does.Effects |= AwaitsEarlierKernel;

@@ -89,8 +89,6 @@ private:
   const Instruction *Current = nullptr;
   const Term *WarpSlot = nullptr;
   bool MissesEarlierKernel = false;
-  /// Whether a `wgmma` has run since the last `wgmma.fence` or commit.
-  bool IsInChain = false;
   llvm::DenseMap<const CallPath *, unsigned> Repeats;
   /// The bytes that hold what was made of unwritten memory.
   llvm::DenseMap<int64_t, const Hazard *> MarkedBytes;

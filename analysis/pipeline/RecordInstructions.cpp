@@ -238,7 +238,10 @@ Value AccessRecorder::record(const Instruction &I) {
   Current = &I;
   if (M.Active == Never || M.Conds.possible(M.Active).empty())
     return {};
-  IsInChain &= I.Name.opcode() != "wgmma" || I.has("mma_async");
+  // An H100 starts no multiply before all four warps have issued it. The fence
+  // stands for that, since no strand skips it, even while muted.
+  if (I.Name.match("wgmma.fence") && !Own.Run.Code.IsPedantic)
+    Own.meetInWarpgroups({.Site = site()}, certainThreads());
   orderLanes(I);
   std::optional<MemoryOperation> Does = findMemoryOperation(I.Name);
   Value Marks;

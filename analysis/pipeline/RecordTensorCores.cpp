@@ -39,9 +39,6 @@ unsigned AccessRecorder::readMatrix(Agent By, MatrixOperand Matrix,
 Value AccessRecorder::multiplyInWarpgroup(const Instruction &I) {
   if (I.Starts.size() < 3)
     return {};
-  // An H100 starts no multiply before all four warps have issued it.
-  if (!Own.Run.Code.IsPedantic && !std::exchange(IsInChain, true))
-    Own.meetInWarpgroups({.Site = site()}, certainThreads());
   bool ReadsA = I.Starts[1] == 1;
 
   unsigned ElementBytes =
