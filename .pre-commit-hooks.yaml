@@ -13,3 +13,5 @@
   language: script
   files: \.(cu|cuh)$
   require_serial: true
+  # It cannot run without its argument, so 'pre-commit try-repo' must pass over it.
+  stages: [manual]

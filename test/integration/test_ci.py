@@ -151,7 +151,7 @@ def test_the_pre_commit_hook_with_an_archive(folder, archive):
     write(hooks / ".pre-commit-hooks.yaml", (ROOT / ".pre-commit-hooks.yaml").read_text())
     write(hooks / "scripts/from-archive.sh", (ROOT / "scripts/from-archive.sh").read_text()).chmod(0o755)
     commit_all(cwd=hooks)
-    hook = {"id": "cuda-warp-lint-archive", "args": [f"--archive={archive}"]}
+    hook = {"id": "cuda-warp-lint-archive", "args": [f"--archive={archive}"], "stages": ["pre-commit"]}
     revision = git("rev-parse", "HEAD", cwd=hooks).out.strip()
     write(".pre-commit-config.yaml", yaml.dump({"repos": [{"repo": str(hooks), "rev": revision, "hooks": [hook]}]}))
     database([write(folder / "k.cu", FAULTY)])

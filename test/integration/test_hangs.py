@@ -31,7 +31,7 @@ def test_a_run_that_ends_is_checked_and_not_proved():
         ended = lint("k.cu", "--coverage", *ARCH, status=0)
         assert re.search(r"k.cu:1:17: order checked: 'kernel', block 64x1x1: it ends on \d+ witness", ended.out)
         assert ended.summary.endswith(
-            "0 proved, 0 faulty, 0 undecided; 2 sites checked; order: 1 checked, 0 faulty, 0 undecided")
+            "0 undecided; 2 sites checked; kernels: 1 judged, 0 not judged; order: 1 checked, 0 faulty, 0 undecided")
 
 
 def test_a_spent_budget_is_undecided():

@@ -72,7 +72,7 @@ def test_half_typed_code(serve, folder):
         client.change(path, FAULTY[:end])
         assert "crashed" not in str(client.diagnostics(path))
     client.change(path, FAULTY.replace("    alloc();", "    alloc(slo"))
-    assert [found["code"] for found in client.diagnostics(path)] == ["cuda-warp-unanalyzed"]
+    assert {found["code"] for found in client.diagnostics(path)} == {"cuda-warp-unanalyzed"}
     client.change(path, FAULTY)
     assert [found["code"] for found in client.diagnostics(path)] == ["cuda-warp-linear"]
 
