@@ -162,7 +162,8 @@ Contents AccessRecorder::contentsOf(const Value &Content) {
   if (const auto *Data = dyn_cast<Opaque>(Stored);
       Data && Data->Source.Kind == Definition::Loaded)
     if (const auto *From = dyn_cast<Known>(Data->Source.Operands.back());
-        From && !isShared(From))
+        From && !isShared(From) &&
+        !WrittenRegions.contains(regionOf(From->Max)))
       return {Contents::GlobalElements, Labels(From)};
   return {OwnFamily, Labels(M.T.classesOf(Stored)),
           Content.From & Exchanged ||
@@ -173,6 +174,9 @@ void AccessRecorder::noteGlobal(Access::Form Kind, const Term *Address,
                                 const Value &Content) {
   use(Content, Output);
   Own.Run.Seen.HasOutput |= Kind != Access::Read;
+  if (const auto *Target = dyn_cast<Known>(Address);
+      Target && Kind != Access::Read)
+    WrittenRegions.insert(regionOf(Target->Max));
   const auto *Places = MissesEarlierKernel && Kind == Access::Read
                            ? dyn_cast<Known>(Address)
                            : nullptr;

@@ -90,6 +90,8 @@ private:
   const Term *WarpSlot = nullptr;
   bool MissesEarlierKernel = false;
   llvm::DenseMap<const CallPath *, unsigned> Repeats;
+  /// Two loads of one element of these need not give one value.
+  llvm::SmallDenseSet<int64_t> WrittenRegions;
   /// The bytes that hold what was made of unwritten memory.
   llvm::DenseMap<int64_t, const Hazard *> MarkedBytes;
   /// The variable that each site has touched last.
