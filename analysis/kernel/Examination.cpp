@@ -7,7 +7,7 @@ namespace cuda_warp {
 /// The allowance for calls grows by this when a verdict hangs on a skipped one.
 static constexpr uint64_t RetryFactor = 50;
 /// What it falls to when the condition budget is spent.
-static constexpr uint64_t ThriftyAllowance = 100;
+static constexpr uint64_t ThriftyAllowances[] = {300, 100};
 /// Each guard that lets nobody through costs one more evaluation.
 static constexpr unsigned MaxOpenedGuards = 6;
 
@@ -26,8 +26,12 @@ void Examination::evaluate() {
   // Index arithmetic asks most of the questions. Without it some sites stay
   // undecided, but the walk gets to its end.
   if (Real->M.Conds.isExhausted()) {
-    Setting.CallAllowance = ThriftyAllowance;
-    Real = std::make_unique<Run>(U, L, Setting, false, Replacements);
+    for (uint64_t Allowance : ThriftyAllowances) {
+      Setting.CallAllowance = Allowance;
+      Real = std::make_unique<Run>(U, L, Setting, false, Replacements);
+      if (!Real->M.Conds.isExhausted())
+        break;
+    }
     return;
   }
   if (!Real->M.Log.IsComplete || !firstHangingOnCall(*Real))
