@@ -32,6 +32,8 @@ stage_portable() {
   "$cmake" --build "$portable" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
   rm -rf "${portable:?}/$name"
   "$cmake" --install "$portable" --prefix "$portable/$name" --strip >/dev/null
+  # Conda links omp.h to another package's.
+  find "$portable/$name" -xtype l -delete
   for library in llvmdev zlib zstd-static; do
     cp -r "$(conda_licenses "$TOOLCHAIN" "$library")" \
       "$portable/$name/share/doc/cuda-warp-lint/copyright-$library"
@@ -47,6 +49,8 @@ for kind; do
     ;;
   conda)
     stage_portable
+    # The channel's index would keep the entry of an earlier build of this version.
+    rm -rf "${output:?}/conda"
     STAGE=$portable/$name VERSION=$version "$TOOLCHAIN/bin/rattler-build" build --test=skip \
       --recipe="$root/scripts/conda-recipe.yaml" --output-dir="$output/conda" --no-include-recipe \
       --package-format=conda:9 --quiet

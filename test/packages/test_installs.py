@@ -65,7 +65,9 @@ def test_the_archive_as_the_action_and_the_hook_run_it():
     run(*script, write("k.cu", CORRECT), *ARCH)
 
 
-def test_the_conda_package(tmp_path):
+def test_the_conda_package(tmp_path, monkeypatch):
+    # A shared cache would serve an earlier build of the same version.
+    monkeypatch.setenv("CONDA_PKGS_DIRS", str(tmp_path / "packages"))
     prefix = tmp_path / "environment"
     run("micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "--override-channels",
         "-c", (PACKAGES / "conda").as_uri(), "-c", "conda-forge", "cuda-warp-lint")
