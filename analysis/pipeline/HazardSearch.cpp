@@ -34,6 +34,9 @@ const Hazard *HazardSearch::firstHarmful(ClusterRun &Made,
   Needs Same = Made.Given;
   ClusterRun Again(Setup, Same);
   Steps += Again.Steps;
+  // As a kernel does that only warms the device up.
+  bool ComputesNothing = !Made.Seen.HasOutput && !Made.Doubt && !Made.Stuck &&
+                         !Sketch.CanHang && !(L.Kernel->Effects & Orders);
   for (const Hazard *One : Suspects) {
     // Whole tiles are copied and multiplied with their padding. And a test
     // before an atomic only saves the atomic.
@@ -44,9 +47,7 @@ const Hazard *HazardSearch::firstHarmful(ClusterRun &Made,
     if (One->Earlier && (One->At.Kind == Access::Atomic ||
                          One->Earlier->Kind == Access::Atomic))
       Uses &= ~AccessWatcher::Branch;
-    // A kernel that only warms the device up computes nothing.
-    if (!Made.Seen.HasOutput && !Made.Doubt && !Made.Stuck && !Sketch.CanHang &&
-        !(L.Kernel->Effects & Orders))
+    if (ComputesNothing)
       Uses &= ~AccessWatcher::Other;
     if (One->Reads.empty() || (Uses && Suspects.size() == 1))
       return One;
@@ -125,6 +126,18 @@ HazardSearch::Outcome HazardSearch::judge(ClusterRun &Made) {
   return {};
 }
 
+/// A run that skips rounds can neither show these two faults nor clear them.
+static bool cannotClear(const ClusterRun &Made, const Hazard &Fault) {
+  if (!Made.Seen.SkipsRounds)
+    return false;
+  if (Fault.Kind == HazardKind::BlockGone)
+    return true;
+  return Fault.Kind == HazardKind::Unwritten && !Made.Seen.AccessesBeforeSkip &&
+         llvm::any_of(Made.Hazards->Found, [&](const Hazard &One) {
+           return One.key() == Fault.key();
+         });
+}
+
 /// Tries rising sizes. A fault counts unless a larger one is without it, since
 /// then it was about a size that the author never meant.
 void HazardSearch::climb(const Family &Kind) {
@@ -149,16 +162,10 @@ void HazardSearch::climb(const Family &Kind) {
       return Now.Doubt != OrderDoubt::StepBudget;
     }
     bool IsCheap = Made.Steps * 16 < SpareSteps, IsDeep = Made.Seen.SkipsRounds;
-    // A run that skips rounds can neither show these two nor clear them.
-    IsConfirmed = Faulty && !Now.Fault && IsDeep &&
-                  (Last.Fault->Kind == HazardKind::BlockGone ||
-                   (Last.Fault->Kind == HazardKind::Unwritten &&
-                    !Made.Seen.AccessesBeforeSkip &&
-                    llvm::any_of(Made.Hazards->Found, [&](const Hazard &One) {
-                      return One.key() == Last.Fault->key();
-                    })));
-    if (IsConfirmed)
+    if (Faulty && !Now.Fault && cannotClear(Made, *Last.Fault)) {
+      IsConfirmed = true;
       return false;
+    }
     IsConfirmed = Faulty && Now.Fault && Now.Fault->key() == Last.Fault->key();
     // Two warps tell the reader which barrier is missing, and two lanes do not.
     if (IsConfirmed &&

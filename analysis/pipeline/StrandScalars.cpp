@@ -44,9 +44,9 @@ Results Strand::access(const Instruction &I) {
     return {Address};
   }
   // A ticket in global memory wraps only once every block has drawn one.
-  const Term *Counter = M.T.within(Address.T, M.Active);
-  bool DrawsTicket = I.has("inc") && constantOf(Counter) &&
-                     !SharedAddress::decode(*constantOf(Counter));
+  std::optional<int64_t> Counter =
+      I.has("inc") ? constantOf(M.T.within(Address.T, M.Active)) : std::nullopt;
+  bool DrawsTicket = Counter && !SharedAddress::decode(*Counter);
   if ((I.has("add") || DrawsTicket) && I.type() && I.Sources.size() > 1 &&
       !M.Loop)
     return {
