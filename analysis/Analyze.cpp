@@ -58,7 +58,9 @@ private:
       return;
     Run Probe(U, L, {.Shape = {threadLimitOf(L.Kernel->Decl), 1, 1}});
     size_t Earlier = Result.Sites.size();
-    addCoverage(Result, L, Probe, {}, Order.check(L, Probe, {}));
+    SmallVector<const Violation *> Violations;
+    auto Played = Order.check(L, Probe, Violations);
+    addCoverage(Result, L, Probe, Violations, Played);
     if (!Probe.M.Gaps.empty())
       addGap(L, Probe.M.Gaps.front());
     else if (llvm::any_of(llvm::drop_begin(Result.Sites, Earlier),
@@ -150,10 +152,10 @@ private:
       Findings.add(L, Shapes[0], Fault);
       Violations.push_back(&Fault.What);
     }
-    addCoverage(Result, L, Exam.real(), Violations,
-                Order.check(L, Exam.real(), Violations,
-                            Assumption ? ArrayRef(Assumption->Others)
-                                       : ArrayRef<BlockShape>()));
+    auto Played = Order.check(L, Exam.real(), Violations,
+                              Assumption ? ArrayRef(Assumption->Others)
+                                         : ArrayRef<BlockShape>());
+    addCoverage(Result, L, Exam.real(), Violations, Played);
   }
 
   CudaModels Known;

@@ -1,5 +1,7 @@
 #include "analysis/OrderFindings.h"
 #include "analysis/kernel/AssumedBlock.h"
+#include "analysis/kernel/Places.h"
+#include "analysis/pipeline/Deadlocks.h"
 #include "analysis/source/UserCode.h"
 #include "clang/AST/Mangle.h"
 
@@ -24,6 +26,20 @@ void OrderFindings::note(const Launch &L, OrderResult &Played,
        FaultyKernels.insert({Played.Record.Loc, Played.Record.IsAboutRaces})
            .second))
     Findings.add(*Played.Found);
+}
+
+const Violation *OrderFindings::blameCount(const Launch &L, Run &Walk,
+                                           const Finding &Hang,
+                                           const CallPath *Supplier) {
+  const BlockedWait &Wait = Hang.Hang->Waits[0];
+  std::optional<Violation> Fault = countInThreads(Wait, Supplier, Walk);
+  if (!Fault)
+    return nullptr;
+  Finding Renamed = describeViolation(*Fault, L, Hang.Shape);
+  Renamed.Related = Wait.Init;
+  Renamed.Context = Hang.Context;
+  Findings.add(std::move(Renamed));
+  return &Miscounts.emplace_back(std::move(*Fault));
 }
 
 /// A block that was only assumed must not be why a kernel is faulty.
@@ -83,11 +99,16 @@ OrderFindings::checkHazardsInAnyBlock(const Launch &L) {
 
 llvm::DenseMap<const CallPath *, bool>
 OrderFindings::check(const Launch &L, Run &Walk,
-                     ArrayRef<const Violation *> Reported,
+                     SmallVectorImpl<const Violation *> &Reported,
                      ArrayRef<BlockShape> OtherBlocks) {
   std::optional<OrderResult> Hangs = Order.check(L, Walk);
   doubtBlock(Hangs, L, Walk, OtherBlocks);
   const Deadlock *Hang = Hangs && Hangs->Found ? &*Hangs->Found->Hang : nullptr;
+  if (Hang && Hangs->Involved.size() > 1 &&
+      llvm::none_of(Reported, upsetsOrder))
+    if (const Violation *Count =
+            blameCount(L, Walk, *Hangs->Found, Hangs->Involved[1]))
+      Reported.push_back(Count);
   bool IsUpset = llvm::any_of(Reported, upsetsOrder);
   bool HasOtherFault = IsUpset ||
                        (Hang && !Hang->Laggards && !Hang->NeedsFastCopies) ||

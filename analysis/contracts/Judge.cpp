@@ -142,8 +142,11 @@ SiteVerdicts Judge::run() {
   judgeKeptWarps();
   judgeClusterRounds();
   auto Report = [&](const Event &E, const Verdict &Found) { worsen(E, Found); };
-  countAtNamedBarriers(T, Ways, Log, Report);
-  countAtMbarriers(T, Ways, Log, Report);
+  Rehearsal Play(Log, Conds);
+  Counting Given{T, Conds, Ways, Log, Play, Report};
+  for (const auto &Sums :
+       {countAtNamedBarriers(Given), countAtMbarriers(Given)})
+    Sums->conclude();
   return std::move(Sites);
 }
 

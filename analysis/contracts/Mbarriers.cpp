@@ -14,7 +14,8 @@ using Address = std::tuple<const Object *, const Opaque *, int64_t>;
 struct Tally {
   const Event *At = nullptr;
   uint64_t Least = UINT64_MAX, Most = 0, LeastOfOneWarp = UINT64_MAX;
-  ThreadSet Example;
+  /// The threads of the first outcome, and those that bring the most.
+  ThreadSet Example, Fullest;
 };
 
 /// An mbarrier, from one initialisation to the next.
@@ -22,39 +23,48 @@ struct Mbarrier {
   const Event *Init;
   /// Zero if it is not known.
   uint64_t Count;
+  unsigned Target;
   /// How many block-wide barriers came before its last use, and before the
   /// initialisation that replaced an earlier one.
   std::optional<unsigned> LastUse, Renewal;
-  /// The threads that have seen the first phase end, and so add no more to it.
-  Cond PastFirstPhase = Never;
-  uint64_t FirstPhaseLeast = 0, FirstPhaseMost = 0;
-  /// Whether the first phase may get arrivals that are not counted.
-  bool HasHiddenArrivals = false;
-  /// Whether any phase may: then nothing is proved.
+  /// Whether it may get arrivals that are not counted: then nothing is proved.
   bool HasOtherSources = false;
-  /// Whether a site that was never seen to hit a known barrier may hit it.
-  bool HasUnplacedSources = false;
-  bool IsAwaited = false, FirstPhaseIsAwaited = false;
-  /// The first execution of each site that arrives.
-  SmallMapVector<const CallPath *, Tally, 2> Sides;
-  /// The first execution that brings more than the count.
-  std::optional<Tally> Excess;
+  /// Whether it may be initialised again while it is in use.
+  bool MayBeReset = false;
+  bool IsAwaited = false;
+  /// The executions whose arrivals are counted.
+  MapVector<const Event *, Tally> Tallies;
 };
 
-class ArrivalCounter {
-public:
-  ArrivalCounter(Terms &T, Outcomes &Ways, const Trace &Log, Reporter Report)
-      : T(T), Conds(T.Conds), Ways(Ways), Log(Log), Report(Report) {}
+SmallMapVector<int64_t, ThreadSet, 1> groupBy(const Known &Numbers,
+                                              const ThreadSet &Threads) {
+  SmallMapVector<int64_t, ThreadSet, 1> Groups;
+  if (Numbers.isConstant())
+    Groups[Numbers.Min] = Threads;
+  else
+    for (unsigned Thread : Threads)
+      Groups[Numbers[Thread]].insert(Thread);
+  return Groups;
+}
 
-  void run() {
+class ArrivalCounter : public Counter {
+public:
+  explicit ArrivalCounter(const Counting &Given) : Counter(Given) {
     // A role may come earlier in the walk than the one that initialises.
     for (const Event &E : Log.Events)
       if (const auto *Init = E.as<MbarrierInit>())
         for (const auto &[Where, Threads] : targetsOf(E, Init->Mbarrier))
-          Barriers.try_emplace(Where, Mbarrier{&E, countOf(E, Where, Threads)});
+          if (!Current.contains(Where))
+            Current[Where] = &All.emplace_back(&E, countOf(E, Where, Threads),
+                                               Play.addMbarrier());
     for (const Event &E : Log.Events)
       step(E);
-    for (const auto &[Where, Barrier] : Barriers)
+    for (const Mbarrier &Barrier : All)
+      Play.setCount(Barrier.Target, Barrier.Count);
+  }
+
+  void conclude() override {
+    for (const Mbarrier &Barrier : All)
       conclude(Barrier);
     for (const Event &E : Log.Events)
       if (E.Op->Rule == Contract::Arrival && !Counted.contains(E.Site))
@@ -64,15 +74,11 @@ public:
 private:
   SmallMapVector<Address, ThreadSet, 1> targetsOf(const Event &E,
                                                   const Value &Operand) {
-    const ThreadSet &Threads = Conds.possible(E.Active);
     SmallMapVector<Address, ThreadSet, 1> Targets;
     Sum Parts = T.split(T.within(Operand.T, E.Active));
-    if (Parts.Offset->isConstant())
-      Targets[{Parts.Base, Parts.Symbol, Parts.Offset->Min}] = Threads;
-    else
-      for (unsigned Thread : Threads)
-        Targets[{Parts.Base, Parts.Symbol, (*Parts.Offset)[Thread]}].insert(
-            Thread);
+    for (const auto &[Offset, Threads] :
+         groupBy(*Parts.Offset, Conds.possible(E.Active)))
+      Targets[{Parts.Base, Parts.Symbol, Offset}] = Threads;
     return Targets;
   }
 
@@ -88,16 +94,16 @@ private:
 
   /// Arrivals start anew if block-wide barriers set the initialisation apart.
   /// Otherwise it is not known which of the two an arrival meets.
-  void reinitialize(const Event &E, Mbarrier &Barrier, uint64_t Count) {
-    if (Barrier.LastUse && Barrier.LastUse != Epoch &&
+  void reinitialize(const Event &E, Mbarrier *&Barrier, uint64_t Count) {
+    if (Barrier->LastUse && Barrier->LastUse != Epoch &&
         Conds.isKnown(E.Active)) {
-      conclude(Barrier);
-      Barrier = {&E, Count, {}, Epoch};
+      Barrier =
+          &All.emplace_back(&E, Count, Play.addMbarrier(), std::nullopt, Epoch);
       return;
     }
-    Barrier.HasHiddenArrivals |= Barrier.LastUse.has_value();
-    if (Barrier.Count != Count)
-      Barrier.Count = 0;
+    Barrier->MayBeReset |= Barrier->LastUse.has_value();
+    if (Barrier->Count != Count)
+      Barrier->Count = 0;
   }
 
   Tally tally(const Event &E, Cond Arriving, const Known &Weights) {
@@ -115,7 +121,11 @@ private:
       if (Result.Example.empty())
         Result.Example = Conds.possible(One.first);
       Result.Least = std::min(Result.Least, Total(Must));
-      Result.Most = std::max(Result.Most, Total(Conds.possible(One.first)));
+      if (uint64_t Most = Total(Conds.possible(One.first));
+          Most > Result.Most) {
+        Result.Most = Most;
+        Result.Fullest = Conds.possible(One.first);
+      }
       Result.LeastOfOneWarp = std::min(
           Result.LeastOfOneWarp,
           Total(Must & ThreadSet::ofWarp(Must.first() / WarpSize % MaxWarps)));
@@ -123,47 +133,27 @@ private:
     return Result;
   }
 
+  /// A token names the phase of its warp's last arrival.
+  static Step stepAt(const Mbarrier &Barrier, Step::Form Kind,
+                     int64_t Count = 0) {
+    return {.Kind = Kind,
+            .Target = Barrier.Target,
+            .Token = Barrier.Target,
+            .Count = int32_t(Count)};
+  }
+
   /// An address that no initialisation has may be any barrier of its object.
   void strayArrival(const Event &E, const Address &Where, Cond Arriving) {
     auto [Base, Symbol, Offset] = Where;
     if (!Strays.insert({E.Site, E.Active, Base, Offset}).second)
       return;
-    for (auto &[Own, Barrier] : Barriers) {
+    for (auto &[Own, Barrier] : Current) {
       if (Base && std::get<0>(Own) && Base != std::get<0>(Own))
         continue;
-      bool IsLaterRound = Counted.contains(E.Site);
-      Barrier.HasHiddenArrivals |=
-          !IsLaterRound ||
-          Conds.without(Arriving, Barrier.PastFirstPhase) != Never;
-      Barrier.HasUnplacedSources |= !IsLaterRound;
-      Barrier.HasOtherSources |=
-          !IsLaterRound && (!Base || Offset == std::get<2>(Own));
+      Play.list(E, Conds.possible(Arriving), stepAt(*Barrier, Step::Arrive));
+      Barrier->HasOtherSources |=
+          !Counted.contains(E.Site) && (!Base || Offset == std::get<2>(Own));
     }
-  }
-
-  /// Notes whether \p E follows a wait of its warps in the same iteration, as
-  /// the release of a pipeline's stage does.
-  void noteRelease(const Event &E) {
-    auto Wait = LastWaitInLoop.find(E.Loop);
-    if (Wait != LastWaitInLoop.end() &&
-        Conds.possible(E.Active).roundedUpTo(WarpSize).isSubsetOf(
-            Conds.possible(Wait->second->Active)))
-      Releases.insert(E.Site);
-  }
-
-  /// A pipeline's barrier whose count is the threads of the warps that release
-  /// it, though only one lane of each does.
-  bool isCountedInThreads(const Mbarrier &Barrier) {
-    uint64_t Warps = 0;
-    for (const auto &[Site, Side] : Barrier.Sides) {
-      if (!Releases.contains(Site) || Side.Least != Side.Most ||
-          Side.Most != Side.Example.warpCount())
-        return false;
-      Warps += Side.Most;
-    }
-    return Barrier.IsAwaited && !Barrier.HasOtherSources &&
-           !Barrier.HasUnplacedSources && Barrier.Count == Warps * WarpSize &&
-           Barrier.FirstPhaseMost < Barrier.Count;
   }
 
   void arrive(const Event &E, Mbarrier &Barrier, Cond Arriving) {
@@ -171,7 +161,8 @@ private:
     const auto *Weights = dyn_cast<Known>(T.within(Arrival.Count.T, E.Active));
     Counted.insert(E.Site);
     if (!Weights || Arrival.Blocks.T || Arrival.Drops) {
-      Barrier.HasHiddenArrivals = Barrier.HasOtherSources = true;
+      Play.list(E, Conds.possible(Arriving), stepAt(Barrier, Step::Arrive));
+      Barrier.HasOtherSources = true;
       if (Arrival.Drops)
         Barrier.Count = 0;
       return doubt(E, Doubt::ArrivalsUnknown);
@@ -180,71 +171,56 @@ private:
     Tally Here = tally(E, Arriving, *Weights);
     if (!Here.Most)
       return;
-    Barrier.Sides.try_emplace(E.Site, Here);
-    if (Cond Early = Conds.without(Arriving, Barrier.PastFirstPhase);
-        Early != Never) {
-      Barrier.HasHiddenArrivals |= E.Loop != 0;
-      Barrier.FirstPhaseMost += tally(E, Early, *Weights).Most;
-      if (Early == Arriving && Conds.isKnown(E.Active) && !MayTakeTurns)
-        Barrier.FirstPhaseLeast += Here.Least;
-    }
-    // Warps may share a barrier in turns, but the lanes of one warp cannot.
-    if (!Barrier.Excess && Barrier.Count &&
-        (MayTakeTurns ? Here.LeastOfOneWarp : Here.Least) > Barrier.Count)
-      Barrier.Excess = Here;
+    Barrier.Tallies[&E] = Here;
+    for (const auto &[Weight, Threads] : groupBy(*Weights, Here.Fullest))
+      Play.list(E, Threads, stepAt(Barrier, Step::Arrive, Weight));
   }
 
-  void testPhase(const PhaseTest &Test, Mbarrier &Barrier, Cond Testing) {
+  void testPhase(const Event &E, Mbarrier &Barrier, const ThreadSet &Threads) {
+    const PhaseTest &Test = *E.as<PhaseTest>();
     Barrier.IsAwaited |= Test.Blocks;
-    // A parity of 1 names the phase before the first, which is over at once. No
-    // token does.
-    if (Test.Parity.T && constantOf(Test.Parity.T) != 0)
-      return;
-    Barrier.FirstPhaseIsAwaited |= Test.Blocks;
-    Barrier.PastFirstPhase = Conds.either(
-        Barrier.PastFirstPhase,
-        Test.Blocks ? Testing : Conds.both(Testing, Test.Succeeds));
+    const Known *Parities =
+        Test.Parity.T ? dyn_cast<Known>(T.within(Test.Parity.T, E.Active))
+                      : T.constant(0);
+    if (!Test.Blocks || !Parities)
+      return Play.listUnseenWait(E, Threads);
+    for (const auto &[Parity, Waiters] : groupBy(*Parities, Threads)) {
+      Step Wait = stepAt(Barrier, Step::Await);
+      Wait.Parity = Parity & 1;
+      Wait.Token = Test.Parity.T ? 0 : Wait.Token;
+      Play.list(E, Waiters, Wait);
+    }
   }
 
   void use(const Event &E, const Value &Operand) {
-    const auto *Test = E.as<PhaseTest>();
     for (const auto &[Where, Threads] : targetsOf(E, Operand)) {
       Cond Users = Conds.both(E.Active, Conds.of(Threads));
-      auto *Found = Barriers.find(Where);
-      if (Found == Barriers.end()) {
-        if (!Test)
-          strayArrival(E, Where, Users);
+      Mbarrier *Barrier = Current.lookup(Where);
+      if (!Barrier) {
+        E.as<PhaseTest>() ? Play.listUnseenWait(E, Threads)
+                          : strayArrival(E, Where, Users);
         continue;
       }
-      Mbarrier &Barrier = Found->second;
-      Barrier.LastUse = Epoch;
+      Barrier->LastUse = Epoch;
       // It may still meet the earlier initialisation.
-      if (Barrier.Renewal == Epoch)
-        Barrier.Count = 0;
-      Test ? testPhase(*Test, Barrier, Users) : arrive(E, Barrier, Users);
+      if (Barrier->Renewal == Epoch)
+        Barrier->Count = 0;
+      E.as<PhaseTest>() ? testPhase(E, *Barrier, Threads)
+                        : arrive(E, *Barrier, Users);
     }
   }
 
   void step(const Event &E) {
     if (const auto *Init = E.as<MbarrierInit>()) {
       for (const auto &[Where, Threads] : targetsOf(E, Init->Mbarrier))
-        if (auto *Found = Barriers.find(Where);
-            Found != Barriers.end() && Found->second.Init != &E)
-          reinitialize(E, Found->second, countOf(E, Where, Threads));
+        if (Mbarrier *&Barrier = Current[Where]; Barrier->Init != &E)
+          reinitialize(E, Barrier, countOf(E, Where, Threads));
     } else if (const auto *Arrival = E.as<MbarrierArrival>()) {
-      if (E.Loop && E.Op->Rule == Contract::Arrival)
-        noteRelease(E);
       use(E, Arrival->Mbarrier);
     } else if (const auto *Test = E.as<PhaseTest>()) {
-      if (E.Loop && Test->Blocks)
-        LastWaitInLoop[E.Loop] = &E;
       use(E, Test->Mbarrier);
     }
-    if (synchronizesBlock(E, Conds))
-      ++Epoch;
-    else
-      MayTakeTurns |= (mayWait(E) && E.Op->Rule != Contract::BlockBarrier) ||
-                      E.Op->Rule == Contract::NamedBarrier;
+    Epoch += synchronizesBlock(E);
   }
 
   /// A commit's own contract is that of one thread, so it needs no sum.
@@ -254,27 +230,46 @@ private:
   }
 
   /// Whether the sites fill a phase together, or each fills one alone.
-  bool addsUp(const Mbarrier &Barrier) {
+  bool addsUp(const Mbarrier &Barrier, ArrayRef<const Tally *> Sides) {
     uint64_t Together = 0;
     bool EachFills = true, MayCoincide = true;
-    const Event &First = *Barrier.Sides.front().second.At;
-    for (const auto &[Site, Side] : Barrier.Sides) {
-      if (Side.Least != Side.Most)
+    for (const Tally *Side : Sides) {
+      if (Side->Least != Side->Most)
         return false;
-      Together += Side.Most;
-      EachFills &= Side.Most == Barrier.Count;
-      MayCoincide &= Ways.mayCoincide(First.Active, Side.At->Active);
+      Together += Side->Most;
+      EachFills &= Side->Most == Barrier.Count;
+      MayCoincide &= Ways.mayCoincide(Sides[0]->At->Active, Side->At->Active);
     }
     return Log.showsAllArrivals() && !Barrier.HasOtherSources &&
            (EachFills || (Together == Barrier.Count && MayCoincide));
   }
 
-  void conclude(const Mbarrier &Barrier) {
-    const auto *First = find_if(Barrier.Sides, [](const auto &Side) {
-      return Side.second.At->Op->Rule != Contract::None;
+  /// An execution that is too much for a phase all by itself. Warps may share a
+  /// barrier in turns, but the lanes of one warp cannot.
+  const Tally *excessAt(const Mbarrier &Barrier) {
+    ArrayRef<Meeting> Miscounts = Play.miscountsAt(Barrier.Target);
+    for (const Tally &Side : make_second_range(Barrier.Tallies))
+      if (Side.Least > Barrier.Count &&
+          (Side.LeastOfOneWarp > Barrier.Count ||
+           any_of(Miscounts, [&](const Meeting &Met) {
+             return Met.Sides.lookup(Side.At) > Barrier.Count;
+           })))
+        return &Side;
+    return nullptr;
+  }
+
+  /// Whether no input gives \p Met the arrivals of whole phases.
+  bool isCertain(const Mbarrier &Barrier, const Meeting &Met) {
+    if (!Log.showsAllArrivals() || Barrier.MayBeReset || !Barrier.IsAwaited ||
+        Met.Arrivals % Barrier.Count == 0)
+      return false;
+    return all_of(Met.Sides.keys(), [&](const Event *E) {
+      return Barrier.Tallies.contains(E) && !E->Loop &&
+             (Met.Kind == Miscount::Shortage || Conds.isKnown(E->Active));
     });
-    if (First == Barrier.Sides.end())
-      return;
+  }
+
+  void judgeCount(const Mbarrier &Barrier, const Tally &First) {
     auto Break = [&](const Tally &Side, uint64_t Arrivals) {
       Report(*Side.At, Verdict::broken({FaultKind::ArrivalCount,
                                         Side.Example,
@@ -283,43 +278,44 @@ private:
                                         Arrivals},
                                        Barrier.Init->Site));
     };
-    uint64_t Most = Barrier.FirstPhaseMost;
-    if (Barrier.Count && Barrier.Excess)
-      Break(*Barrier.Excess, Barrier.Excess->Least);
-    else if (Log.showsAllArrivals() && isCountedInThreads(Barrier))
-      Break(First->second, Barrier.Count / WarpSize);
-    else if (Barrier.Count && Log.showsAllArrivals() &&
-             !Barrier.HasHiddenArrivals && Barrier.FirstPhaseIsAwaited &&
-             (Most < Barrier.Count ||
-              (Most == Barrier.FirstPhaseLeast && Most % Barrier.Count)))
-      Break(First->second, Most);
-
-    if (!addsUp(Barrier))
-      for (const Tally &Side : make_second_range(Barrier.Sides))
-        doubt(*Side.At, Barrier.Count ? Doubt::ArrivalsUnaccounted
-                                      : Doubt::MbarrierCountUnknown);
+    if (const Tally *Excess = excessAt(Barrier))
+      return Break(*Excess, Excess->Least);
+    for (const Meeting &Met : Play.miscountsAt(Barrier.Target))
+      if (isCertain(Barrier, Met))
+        return Break(First, Met.Arrivals);
   }
 
-  Terms &T;
-  Conditions &Conds;
-  Outcomes &Ways;
-  const Trace &Log;
-  Reporter Report;
-  MapVector<Address, Mbarrier> Barriers;
-  DenseSet<const CallPath *> Counted, Releases;
-  DenseMap<unsigned, const Event *> LastWaitInLoop;
+  void conclude(const Mbarrier &Barrier) {
+    // Each site stands with its first execution.
+    SmallVector<const Tally *> Sides;
+    SmallDenseSet<const CallPath *> Sites;
+    for (const auto &[E, Side] : Barrier.Tallies)
+      if (Sites.insert(E->Site).second)
+        Sides.push_back(&Side);
+    auto *First = find_if(Sides, [](const Tally *Side) {
+      return Side->At->Op->Rule != Contract::None;
+    });
+    if (First == Sides.end())
+      return;
+    if (Barrier.Count)
+      judgeCount(Barrier, **First);
+    if (!addsUp(Barrier, Sides))
+      for (const Tally *Side : Sides)
+        doubt(*Side->At, Barrier.Count ? Doubt::ArrivalsUnaccounted
+                                       : Doubt::MbarrierCountUnknown);
+  }
+
+  std::deque<Mbarrier> All;
+  MapVector<Address, Mbarrier *> Current;
+  DenseSet<const CallPath *> Counted;
   DenseSet<std::tuple<const CallPath *, Cond, const Object *, int64_t>> Strays;
   unsigned Epoch = 0;
-  /// Whether threads have waited for one another by now, other than all at
-  /// once.
-  bool MayTakeTurns = false;
 };
 
 } // namespace
 
-void countAtMbarriers(Terms &T, Outcomes &Ways, const Trace &Log,
-                      Reporter Report) {
-  ArrivalCounter(T, Ways, Log, Report).run();
+std::unique_ptr<Counter> countAtMbarriers(const Counting &Given) {
+  return std::make_unique<ArrivalCounter>(Given);
 }
 
 } // namespace cuda_warp

@@ -20,6 +20,7 @@ struct Side {
 
 /// All uses of one barrier number with one count.
 struct NamedBarrier {
+  unsigned Target = 0;
   SmallVector<Side, 2> Sides;
   ThreadSet Warps;
   /// The warps that have arrived without waiting, and those of them that have
@@ -36,16 +37,15 @@ struct NamedBarrier {
   }
 };
 
-class WarpCounter {
+class WarpCounter : public Counter {
 public:
-  WarpCounter(Terms &T, Outcomes &Ways, const Trace &Log, Reporter Report)
-      : T(T), Conds(T.Conds), Ways(Ways), Report(Report),
-        SeesAllUses(Log.showsAllArrivals()) {
+  explicit WarpCounter(const Counting &Given)
+      : Counter(Given), SeesAllUses(Log.showsAllArrivals()) {
     for (const Event &E : Log.Events)
       step(E);
   }
 
-  void conclude() {
+  void conclude() override {
     for (const auto &[Id, Barrier] : Barriers) {
       if (isProved(Id, Barrier))
         continue;
@@ -70,10 +70,9 @@ private:
       addSides(E, *Use);
     else if (Use && !Use->Count.T)
       BlockBarrierNumbers.insert(constantOf(Use->Number.T).value_or(0));
-    HasOtherOrder |= mayWait(E) && !Use;
-    Epoch +=
-        E.Op->Rule == Contract::BlockBarrier || synchronizesBlock(E, Conds);
-    if (mayWait(E))
+
+    Epoch += E.Op->Rule == Contract::BlockBarrier || synchronizesBlock(E);
+    if (E.waits() || E.as<PhaseTest>())
       for (NamedBarrier &Barrier : make_second_range(Barriers))
         Barrier.JustArrived = Barrier.JustArrived -
                               Conds.possible(E.Active).roundedUpTo(WarpSize);
@@ -96,6 +95,7 @@ private:
     if (!Numbers || !Counts) {
       SeesAllUses = false;
       HasUnknownUses = true;
+      Play.listUnseenWait(E, Conds.possible(E.Active));
       return Report(E, Verdict::open(Doubt::BarrierOperandsUnknown));
     }
     std::map<Key, ThreadSet> Callers;
@@ -103,6 +103,9 @@ private:
       Callers[{(*Numbers)[Thread], uint64_t((*Counts)[Thread])}].insert(Thread);
     for (const auto &[Id, Threads] : Callers) {
       NamedBarrier &Barrier = Barriers[Id];
+      if (Barrier.Sides.empty())
+        Barrier.Target = Play.addNamedBarrier();
+      Play.listMeeting(E, Threads, Barrier.Target, Id.Count);
       ThreadSet Warps = Threads.roundedUpTo(WarpSize);
       Barrier.Sides.push_back(
           {&E, Warps, Epoch, comeTogether(E.Active, Threads)});
@@ -200,6 +203,20 @@ private:
     return nullptr;
   }
 
+  /// More warps than the count may use a barrier, if they take turns.
+  bool isOverfull(uint64_t Count, const NamedBarrier &Barrier) {
+    if (Barrier.Warps.size() <= Count)
+      return false;
+    ArrayRef<Meeting> Surpluses = Play.miscountsAt(Barrier.Target);
+    if (isUsedOnce(Barrier))
+      return Barrier.Warps.size() % Count || !Surpluses.empty();
+    return any_of(Barrier.Sides, [&](const Side &Use) {
+      return Use.IsExact && any_of(Surpluses, [&](const Meeting &Met) {
+               return Met.Sides.lookup(Use.At) > Count;
+             });
+    });
+  }
+
   void judgeCount(Key Id, const NamedBarrier &Barrier) {
     uint64_t Count = Id.Count, Total = Barrier.Warps.size(),
              Most = Total + Barrier.MayCountTwice.size();
@@ -207,22 +224,9 @@ private:
     // Arrivals that fall short matter only if some thread waits.
     const Side *Partner =
         Wait || Most >= Count ? nullptr : waitWithOtherCount(Id, Barrier);
-    // Groups that share a barrier need something else to make them take turns.
-    bool MayTakeTurns =
-        HasOtherOrder || any_of(Barriers, [&](const auto &Other) {
-          return Other.first.Number != Id.Number &&
-                 Other.second.Warps.intersects(Barrier.Warps);
-        });
-    bool SidesMayTakeTurns = MayTakeTurns || Barrier.Sides.front().Epoch !=
-                                                 Barrier.Sides.back().Epoch;
-    bool IsTooMany =
-        Total > Count && Count &&
-        ((isUsedOnce(Barrier) && (Total % Count || !SidesMayTakeTurns)) ||
-         (!MayTakeTurns && any_of(Barrier.Sides, [&](const Side &Use) {
-           return Use.IsExact && Use.Warps.size() > Count;
-         })));
     if (Count && Count % WarpSize == 0 &&
-        !(SeesAllUses && (Wait || Partner) && (Most < Count || IsTooMany)))
+        !(SeesAllUses && (Wait || Partner) &&
+          (Most < Count || isOverfull(Count, Barrier))))
       return;
 
     const Event &Blamed = *(Wait ? *Wait : Barrier.Sides[0]).At;
@@ -259,21 +263,16 @@ private:
                              Plain->At->Site));
   }
 
-  Terms &T;
-  Conditions &Conds;
-  Outcomes &Ways;
-  Reporter Report;
   std::map<Key, NamedBarrier> Barriers;
   SmallDenseSet<int64_t, 2> BlockBarrierNumbers;
   unsigned Epoch = 0;
-  bool SeesAllUses, HasUnknownUses = false, HasOtherOrder = false;
+  bool SeesAllUses, HasUnknownUses = false;
 };
 
 } // namespace
 
-void countAtNamedBarriers(Terms &T, Outcomes &Ways, const Trace &Log,
-                          Reporter Report) {
-  WarpCounter(T, Ways, Log, Report).conclude();
+std::unique_ptr<Counter> countAtNamedBarriers(const Counting &Given) {
+  return std::make_unique<WarpCounter>(Given);
 }
 
 } // namespace cuda_warp

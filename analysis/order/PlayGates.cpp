@@ -102,6 +102,7 @@ bool Player::takeAtGate(const Step &Next, Move By) {
       return false;
   } else if (Gate::Member &Own = State.Members[By.Warp];
              Next.Kind == Step::Join) {
+    By.MayBeEarly = !Order.knowsLastPhase(By.Warp, Next.Target);
     Own.Gathering |= By.Lanes;
     Own.Joined |= By.Lanes;
     State.Count = Next.Count;

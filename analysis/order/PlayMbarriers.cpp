@@ -88,14 +88,13 @@ bool Player::takeAtMbarrier(const Step &Next, Move By) {
     if (Hazards)
       Hazards->Order.pass(By.Warp, By.Lanes, Next.Target);
   } else if (Next.Kind == Step::Start) {
-
     State.CopiesInFlight += !Next.Count;
     Order.arrive(By.Warp, Next.Target);
     if (Hazards)
       Hazards->start(Next, By.Warp);
     InFlight.push_back(By);
   } else {
-
+    By.MayBeEarly = !Order.knowsLastPhase(By.Warp, Next.Target);
     arrive(Next, By.Warp, By.Lanes);
   }
   History.push_back(By);

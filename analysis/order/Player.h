@@ -53,6 +53,8 @@ struct Move {
   uint32_t Lanes;
   /// The phase or round of its barrier.
   unsigned Phase;
+  /// For an arrival: whether it could as well come before the last phase ends.
+  bool MayBeEarly = false;
 };
 
 class Player {

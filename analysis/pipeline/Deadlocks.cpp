@@ -76,4 +76,27 @@ Finding describeHang(const ClusterRun &Stopped, const Launch &L) {
   return Found;
 }
 
+std::optional<Violation> countInThreads(const BlockedWait &Wait,
+                                        const CallPath *Site, Run &Walk) {
+  const MbarrierState &State = Wait.Lack.State;
+  const Event *Arrival = Walk.Sites.lookup(Site).Worst;
+  uint64_t Arrivals = State.Count - State.Pending;
+  if (!Arrival || Arrival->Op->Rule != Contract::Arrival || State.Phase ||
+      uint64_t(State.Count) != Arrivals * WarpSize || !Wait.LastSupplier ||
+      Wait.LastSupplier->Threads.size() !=
+          Wait.LastSupplier->Threads.warpCount())
+    return std::nullopt;
+  Violation Found{CheckKind::Barrier,
+                  Site,
+                  Arrival->Op,
+                  {FaultKind::ArrivalCount,
+                   Outcomes(Walk.M.T).picture(Arrival->Active),
+                   {},
+                   uint64_t(State.Count),
+                   Arrivals}};
+  Found.Selecting = selectingGuardsOf(*Arrival, Walk.M.T);
+  Found.Guards = mainGuardAmong(Found.Selecting, Walk.M.T);
+  return Found;
+}
+
 } // namespace cuda_warp

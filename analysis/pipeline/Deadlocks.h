@@ -3,7 +3,7 @@
 #ifndef CUDA_WARP_ANALYSIS_PIPELINE_DEADLOCKS_H
 #define CUDA_WARP_ANALYSIS_PIPELINE_DEADLOCKS_H
 
-#include "analysis/launch/Launch.h"
+#include "analysis/kernel/Blame.h"
 #include "analysis/pipeline/ClusterRun.h"
 #include "analysis/report/Report.h"
 
@@ -11,6 +11,11 @@ namespace cuda_warp {
 
 /// \p Stopped has a hang.
 Finding describeHang(const ClusterRun &Stopped, const Launch &L);
+
+/// The fault of the arrival at \p Site, if \p Wait hangs because its count is
+/// all the threads of some warps, of which only one lane each arrives.
+std::optional<Violation> countInThreads(const BlockedWait &Wait,
+                                        const CallPath *Site, Run &Walk);
 
 } // namespace cuda_warp
 

@@ -1,6 +1,7 @@
 // The order machine, on programs that are written out by hand.
 
 #include "analysis/order/Hang.h"
+#include "analysis/order/Miscount.h"
 #include "analysis/order/Player.h"
 #include <gtest/gtest.h>
 
@@ -91,4 +92,35 @@ TEST_F(Order, ABarrierBetweenThePhasesForcesTheirOrder) {
   }
   EXPECT_TRUE(play().hasEnded());
   EXPECT_TRUE(Played->Order.Unordered.empty());
+}
+
+TEST_F(Order, ArrivalsThatNothingKeepsApartAreOneSurplus) {
+  initialize(1);
+  add(0, {.Kind = Step::Arrive, .Target = Full, .Count = 1}, 1);
+  add(1, {.Kind = Step::Arrive, .Target = Full, .Count = 1}, 1);
+  std::vector<Miscount> Found = findMiscounts(play().Code);
+  ASSERT_EQ(Found.size(), 1u);
+  EXPECT_EQ(Found[0].Kind, Miscount::Surplus);
+  EXPECT_EQ(Found[0].arrivals(), 2);
+}
+
+TEST_F(Order, AnUnseenWaitMayGiveWarpsTheirTurns) {
+  initialize(1);
+  add(0, {.Kind = Step::Arrive, .Target = Full, .Count = 1}, 1);
+  add(1, {.Kind = Step::Await, .Target = Code.indexOf({Barrier::Mbarrier})});
+  add(1, {.Kind = Step::Arrive, .Target = Full, .Count = 1}, 1);
+  EXPECT_TRUE(findMiscounts(play().Code).empty());
+}
+
+TEST_F(Order, AShortageCountsWhatFollowsAnUnseenWait) {
+  initialize(3);
+  add(0, {.Kind = Step::Arrive, .Target = Full, .Count = 1}, 1);
+  add(0, {.Kind = Step::Await, .Target = Full});
+  add(0, {.Kind = Step::Arrive, .Target = Full, .Count = 1}, 1);
+  add(1, {.Kind = Step::Await, .Target = Code.indexOf({Barrier::Mbarrier})});
+  add(1, {.Kind = Step::Arrive, .Target = Full, .Count = 1}, 1);
+  std::vector<Miscount> Found = findMiscounts(play().Code);
+  ASSERT_EQ(Found.size(), 1u);
+  EXPECT_EQ(Found[0].Kind, Miscount::Shortage);
+  EXPECT_EQ(Found[0].arrivals(), 2);
 }
