@@ -87,10 +87,22 @@ void Evaluator::executeIf(const IfStmt *If) {
     return;
   // Threads that are about to return have exited as far as the other arm can
   // tell, so their arm goes first.
+  bool ElseFirst = endsInReturn(If->getElse()) && !endsInReturn(If->getThen());
+  bool Dispatches =
+      Host && If->getElse() && !isa<Known>(Holds.T) &&
+      M.U.Graph.effectsOf(ElseFirst ? If->getThen() : If->getElse()) & Launches;
+  Memory::SetAside FirstArm;
+  auto Walk = [&](const Stmt *Arm, bool IsFirst) {
+    if (Dispatches && IsFirst)
+      FirstArm = M.Mem.setAside([&] { execute(Arm); });
+    else
+      execute(Arm);
+  };
   branch(
-      If->getCond(), Holds, [&] { execute(If->getThen()); },
-      [&] { execute(If->getElse()); },
-      endsInReturn(If->getElse()) && !endsInReturn(If->getThen()));
+      If->getCond(), Holds, [&] { Walk(If->getThen(), !ElseFirst); },
+      [&] { Walk(If->getElse(), ElseFirst); }, ElseFirst);
+  if (Dispatches)
+    M.Mem.restore(std::move(FirstArm));
 }
 
 void Evaluator::executeSwitch(const SwitchStmt *Switch) {

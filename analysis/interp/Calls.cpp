@@ -208,6 +208,18 @@ Value Evaluator::evaluateLaunch(const CUDAKernelCallExpr *E) {
   return M.V.constant(0);
 }
 
+/// Each arm of a dispatch has checks of its own, and a diagram of them all
+/// grows exponentially. So one question stands for those that a call has made.
+static void bundleExits(Machine &M, Cond Entered, Cond ExitedBefore) {
+  constexpr size_t MaxQuestions = 4;
+  Cond Fails = M.Conds.simplify(M.Exited, Entered);
+  if (M.Conds.partsOf(Fails).Questions.size() <= MaxQuestions)
+    return;
+  Cond Bundle = M.T.ask(M.T.wholeBlock(), M.T.whyUnknown(Fails),
+                        M.T.define(Definition::Copy, M.T.boolean(Fails)));
+  M.Exited = M.Conds.either(ExitedBefore, M.Conds.both(Entered, Bundle));
+}
+
 Value Evaluator::enter(const Call &C) {
   const FunctionDecl *Function = C.Callee.Decl;
   unsigned Depth = M.Top ? frame().Depth + 1 : 0;
@@ -228,6 +240,7 @@ Value Evaluator::enter(const Call &C) {
   Own.EntrySerial = M.Mem.reserveSerial();
   Own.EntryLoop = M.Loop;
   Own.Depth = Depth;
+  const Cond ExitedBefore = M.Exited;
   llvm::SaveAndRestore<Frame *> Top(M.Top, &Own);
   llvm::scope_exit EndLocals(
       [this, Outer = LiveLocals.size()] { release(Outer); });
@@ -249,6 +262,8 @@ Value Evaluator::enter(const Call &C) {
   if (!Own.Jumped.empty() && !Halted)
     giveUp(GapKind::UnstructuredGoto,
            static_cast<const Stmt *>(Own.Jumped[0].first));
+  if (Host && C.Callee.Effects & Launches)
+    bundleExits(M, Own.Entry, ExitedBefore);
   M.Active = M.Conds.without(Own.Entry, M.Exited);
   if (M.Active == Own.Entry)
     M.Guards = Own.EntryGuards;

@@ -90,7 +90,19 @@ public:
     unsigned Newest;
   };
 
+  /// What some threads have written and exposed, while it is kept from others.
+  struct SetAside {
+    Cond Writers = Never;
+    Changes Before, After;
+    llvm::SmallVector<Place, 0> Exposed;
+  };
+  /// Runs \p Arm, and takes its effects back until they are restored. The
+  /// writers must not run in between.
+  SetAside setAside(llvm::function_ref<void()> Arm);
+  void restore(SetAside Effects);
+
   Value read(const Cells &Contents, uint64_t Begin, uint64_t End);
+
   /// Replaces bits for every thread, active or not.
   void overwrite(Object &Target, const Cell &New);
 

@@ -38,6 +38,15 @@ Extents3 ClusterRun::grid() const {
   return Grid;
 }
 
+/// Where offsets give the sizes of a batch, the other words mostly count its
+/// tiles, or pick one of its members.
+int64_t ClusterRun::guessedWord() const {
+  bool ReadsOffsets = llvm::any_of(Given.Regions, [&](int64_t Region) {
+    return Setup.Input.OffsetTables.contains(Region);
+  });
+  return ReadsOffsets && Setup.Input.HasFewBatches ? FewBatches : Setup.Guess;
+}
+
 int64_t ClusterRun::clusters() const {
   Extents3 Grid = grid();
   return Grid[0] * Grid[1] * Grid[2] /

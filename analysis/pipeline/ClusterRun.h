@@ -79,6 +79,8 @@ public:
   /// Whether a run with what is wanted now would get further.
   bool lacksMore() const { return Wanted.size() != Given.size(); }
   Extents3 grid() const;
+  /// What a guessed word of global memory holds, outside a table of offsets.
+  int64_t guessedWord() const;
   /// The index in the grid of the first block of cluster number \p Index.
   Extents3 clusterAt(int64_t Index) const;
   int64_t clusters() const;

@@ -11,6 +11,8 @@ namespace cuda_warp {
 static constexpr int64_t ConfirmingSize = 13'440;
 /// For a kernel that is too long at the first of the round sizes.
 static constexpr int64_t SmallSize = 3;
+/// Each round size is at least this many times the one before.
+static constexpr uint64_t SizeFactor = 8;
 /// A run in which some barrier gets this far has wrapped its rings twice.
 static constexpr unsigned DeepPhase = 3;
 
@@ -97,26 +99,46 @@ private:
     });
   }
 
+  /// With a large size, as many batches are too long to run. But few may be
+  /// fewer than the author counts on, so the usual run can overrule their hang.
+  std::unique_ptr<Trial> runLarge(const Family &Kind, int64_t Size,
+                                  uint64_t StepLimit) {
+    Family Short = Kind;
+    Short.HasFewBatches = true;
+    std::unique_ptr<Trial> Made = run(Short, Size, StepLimit);
+    std::unique_ptr<Trial> Usual =
+        Made && Made->hangs() ? run(Kind, Size, StepLimit) : nullptr;
+    return Usual && !Usual->Run->Doubt ? std::move(Usual) : std::move(Made);
+  }
+
   /// Tries rising sizes. A hang counts unless a larger one ends.
   void climb(const Family &Kind) {
     if (isOver())
       return;
     std::unique_ptr<Trial> Hung;
     bool HasEnded = false;
+    uint64_t LastSteps = 0;
     for (int64_t Size : RoundSizes) {
       uint64_t StepLimit = Record.Witnesses && !Hung && hasPlayedOpenSites()
                                ? 4 * SpareSteps
                                : U.Options.StepBudget;
-      std::unique_ptr<Trial> Next = run(Kind, Size, StepLimit);
+      std::unique_ptr<Trial> Next =
+          HasMultipliers && Size != RoundSizes[0] && !Hung
+              ? runLarge(Kind, Size, StepLimit)
+              : run(Kind, Size, StepLimit);
       if (!Next && Size == RoundSizes[0] && !Record.Witnesses)
         Next = run(Kind, AlignedSize, StepLimit);
-      // Batches, heads and tiles multiply.
+      HasMultipliers |= Next && Next->Input.HasMultipliers;
       if (Next && Size == RoundSizes[0] && !Record.Witnesses &&
           Next->Run->Doubt == OrderDoubt::StepBudget &&
           Next->Input.HasFreeInputs)
         if (std::unique_ptr<Trial> Small = run(Kind, SmallSize, StepLimit);
-            Small && Small->ends())
-          return noteEnd(*Small->Run);
+            Small && Small->ends()) {
+          noteEnd(*Small->Run);
+          if (HasMultipliers)
+            continue;
+          return;
+        }
       if (!Next)
         continue;
       const ClusterRun &Made = *Next->Run;
@@ -128,6 +150,11 @@ private:
         Hung.reset();
         HasEnded = true;
         noteEnd(Made);
+        // The next run would only spend its budget.
+        if (uint64_t Before = std::exchange(LastSteps, Made.Steps);
+            Before && Made.Steps > 2 * Before &&
+            Made.Steps * SizeFactor > U.Options.StepBudget * 2)
+          return;
         bool IsDeep = llvm::any_of(Made.Play.History, [](const Move &Past) {
           return Past.Phase >= DeepPhase;
         });
@@ -197,6 +224,7 @@ private:
   }
 
   OrderResult &Result;
+  bool HasMultipliers = false;
 };
 
 } // namespace

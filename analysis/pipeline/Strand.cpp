@@ -68,6 +68,8 @@ void Strand::evaluate() {
 
   M.Active = M.Conds.of(Threads);
   Evaluator(M).run(Run.Setup.Kernel.Decl, Arguments);
+  if (M.Conds.isExhausted())
+    demandLatestQuestions();
   if (!M.Gaps.empty() && !Doubt) {
     Doubt = M.Gaps[0].Kind == GapKind::StepBudget
                 ? OrderDoubt::StepBudget

@@ -82,6 +82,7 @@ private:
   // StrandNeeds.cpp
   void demand(Dependencies &Lacking);
   void demandMemory(int64_t Address);
+  void demandLatestQuestions();
 
   // StrandMemory.cpp
   int64_t addressOf(const clang::VarDecl *Variable) override;
@@ -89,6 +90,7 @@ private:
   Value load(const Place &From) override;
   void store(const Place &To, const Value &Content) override;
   const Term *contentOf(const Place &From);
+  const Term *guessAt(const Known &Places, const Place &From);
   void keep(const Place &To, const Term *Content) override;
   const Term *addAtomically(const Place &Counter, const Value &Amount);
   const Term *unknownAt(const Term *Address);

@@ -56,6 +56,25 @@ void Strand::store(const Place &To, const Value &Content) {
   keep(To, Content.T);
 }
 
+/// Global memory is an array of words, unless it is read as one of longer ones.
+const Term *Strand::guessAt(const Known &Places, const Place &From) {
+  const ThreadSet &Readers = M.Conds.possible(M.Active);
+  IntType Type{uint8_t(From.Bits), false};
+  int64_t First = Places[Readers.first()], Region = regionOf(First);
+  Run.ReadsGuess = true;
+  if (Run.Setup.Input.OffsetTables.contains(Region) && From.Bits >= 32)
+    return M.T.perThread([&](unsigned Thread) {
+      uint64_t Byte = Places[Thread] - (Region << PointerShift);
+      return Type.wrap((Byte * 8 + From.Shift) / From.Bits * Run.Setup.Guess);
+    });
+  Run.ReadsGuessedArray |= !Places.isConstant() && Readers.size() > 1;
+  bool IsOfBytes = false;
+  for (unsigned Thread : Readers)
+    IsOfBytes |= (Places[Thread] - First) % 4 != 0;
+  uint64_t Byte = IsOfBytes ? 0 : uint64_t(First + From.Shift / 8) % 4;
+  return M.T.constant(Type.wrap(Run.guessedWord() >> Byte * 8));
+}
+
 const Term *Strand::contentOf(const Place &From) {
   const Term *Address = From.Address.T;
   if (From.Bits > 64 || From.Shift % 8 + From.Bits > 64 ||
@@ -63,15 +82,8 @@ const Term *Strand::contentOf(const Place &From) {
     return unknownAt(Address);
   const auto *Places = cast<Known>(M.T.within(Address, M.Active));
   IntType Type{uint8_t(From.Bits), false};
-  if (!SharedAddress::decode((*Places)[M.Conds.possible(M.Active).first()])) {
-    Run.ReadsGuess = true;
-    Run.ReadsGuessedArray |=
-        !Places->isConstant() && M.Conds.possible(M.Active).size() > 1;
-    // It is an array of words, unless it is read as one of longer ones.
-    uint64_t Byte = (Places->Min + From.Shift / 8) % 4;
-    return M.T.constant(Type.wrap(
-        Places->isConstant() ? Run.Setup.Guess >> Byte * 8 : Run.Setup.Guess));
-  }
+  if (!SharedAddress::decode((*Places)[M.Conds.possible(M.Active).first()]))
+    return guessAt(*Places, From);
 
   catchUp();
   std::array<int64_t, MaxThreads> Found{};

@@ -23,6 +23,16 @@ void Strand::demandMemory(int64_t Address) {
       By->demand(Dependencies(By->M.T).add(Content));
 }
 
+/// With numbers in place of their unknowns, these would not have been asked.
+void Strand::demandLatestQuestions() {
+  constexpr unsigned MaxQuestions = 16;
+  unsigned End = M.Conds.forkOf(M.Conds.ask({})).Asked;
+  Dependencies Lacking(M.T);
+  for (unsigned Asked : llvm::seq(End - std::min(End - 1, MaxQuestions), End))
+    Lacking.addQuestion(Asked);
+  demand(Lacking);
+}
+
 void Strand::demand(Dependencies &Lacking) {
   llvm::SaveAndRestore Busy(IsDemanding, true);
   Needs &Wanted = Run.Wanted;

@@ -7,6 +7,8 @@ namespace cuda_warp {
 
 /// Each attempt follows what the one before has lacked.
 static constexpr unsigned MaxAttempts = 24;
+/// For a run of the host that gives no new witness.
+static constexpr uint64_t FruitlessSteps = 20'000;
 
 void Trials::forEachFamily(const LaunchPoint &Point,
                            llvm::function_ref<void(const Family &)> Visit) {
@@ -45,8 +47,8 @@ std::unique_ptr<ClusterRun> Trials::attempt(const RunSetup &Setup) {
 
 std::unique_ptr<Trial> Trials::run(const Family &Kind, int64_t Size,
                                    uint64_t StepLimit) {
-  std::optional<LaunchInput> Input =
-      roundInputOf(*Kind.Point, *L.Kernel, Points, Size, Kind.Mode);
+  std::optional<LaunchInput> Input = roundInputOf(
+      *Kind.Point, *L.Kernel, Points, {Size, Kind.HasFewBatches}, Kind.Mode);
 
   std::optional<OrderDoubt> Obstacle =
       Input ? settleShapes(*Input, L, Sketch.UsesCluster,
@@ -64,8 +66,10 @@ std::unique_ptr<Trial> Trials::run(const Family &Kind, int64_t Size,
                       Wanted.guesses() ? Guess : 0, Kind.RunsLastCluster,
                       Input->Overlaps);
   };
-  if (Tried.contains(Key()))
+  if (Tried.contains(Key())) {
+    Steps += Input->HasFreeInputs ? FruitlessSteps : 0;
     return nullptr;
+  }
   // Each block's accesses cost as much as its order again.
   if (Record.IsAboutRaces && !Record.Witnesses)
     StepLimit *= std::max<int64_t>(
@@ -80,8 +84,14 @@ std::unique_ptr<Trial> Trials::run(const Family &Kind, int64_t Size,
 
 WitnessInput witnessOf(const ClusterRun &Made) {
   WitnessInput Shown{Made.Setup.Input.Shown, Made.clusterAt(Made.clusterOf(0))};
-  if (Made.ReadsGuess)
-    Shown.Numbers.emplace_back("", Made.Setup.Guess);
+  size_t Tables = 0;
+  for (const auto &[Region, Name] : Made.Setup.Input.OffsetTables)
+    if (Made.Given.Regions.contains(Region)) {
+      Shown.Numbers.emplace_back(Name + "[1]", Made.Setup.Guess);
+      ++Tables;
+    }
+  if (Made.ReadsGuess && Made.Given.guesses() > Tables)
+    Shown.Numbers.emplace_back("", Made.guessedWord());
   return Shown;
 }
 

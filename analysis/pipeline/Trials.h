@@ -20,7 +20,7 @@ constexpr uint64_t SpareSteps = 400'000;
 struct Family {
   const LaunchPoint *Point;
   std::optional<KnownArgument> Mode;
-  bool GuessesZero = false, RunsLastCluster = false;
+  bool GuessesZero = false, RunsLastCluster = false, HasFewBatches = false;
 };
 
 struct Trial {

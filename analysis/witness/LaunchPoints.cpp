@@ -9,7 +9,7 @@ using namespace clang;
 namespace cuda_warp {
 
 /// For each outermost caller, and for each call of its that launches nothing.
-static constexpr uint64_t HostSteps = 1'000'000, HostCallAllowance = 2'000;
+static constexpr uint64_t HostSteps = 4'000'000, HostCallAllowance = 2'000;
 /// Further launches of one kernel are not tried.
 static constexpr size_t MaxPoints = 64;
 /// CUTLASS works out its parameters in calls this many times as long.
@@ -95,7 +95,7 @@ void LaunchPoints::evaluate(const FunctionDecl *Root,
   uint64_t Factor = WantsNumbers ? NumberedCallFactor : 1;
   Machine &M = Hosts.emplace_back(
       U, Scenario{.CallAllowance = HostCallAllowance * Factor,
-                  .StepLimit = HostSteps * (WantsNumbers ? 8 : 1),
+                  .StepLimit = HostSteps * (WantsNumbers ? 2 : 1),
                   .UnrollFactor = WantsNumbers ? NumberedUnrollFactor : 1,
                   .WantsNumbers = WantsNumbers});
   PointReader Reader(M, Into);

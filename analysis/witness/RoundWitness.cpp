@@ -1,6 +1,7 @@
 #include "analysis/witness/RoundWitness.h"
 #include "analysis/domain/Dependencies.h"
 #include "analysis/interp/Layout.h"
+#include "analysis/witness/Conventions.h"
 #include "analysis/witness/WitnessSearch.h"
 
 using namespace clang;
@@ -33,20 +34,37 @@ static std::optional<ArgumentPart> parameterBehind(const Slice &Input) {
 
 /// The pointers and flags in a struct of parameters mostly switch features on,
 /// and the plain case has them off.
-static int64_t usualNumberOf(const ArgumentPart &Part, int64_t Size) {
+static int64_t usualNumberOf(const ArgumentPart &Part, RoundNumbers Round) {
   bool IsMember = StringRef(Part.Name).contains('.');
   if (Part.Type->isPointerType())
     return IsMember ? 0 : 1LL << PointerShift;
-  return Part.End - Part.Begin <= 8 || Part.Type->isEnumeralType() ? !IsMember
-                                                                   : Size;
+  if (Part.End - Part.Begin <= 8 || Part.Type->isEnumeralType())
+    return !IsMember;
+  return Round.HasFewBatches && namesMultiplier(Part.Name) ? FewBatches
+                                                           : Round.Size;
+}
+
+/// The round ones come first. Zero leaves nothing to do, and comes last.
+static SmallVector<int64_t> alternativesTo(int64_t Old,
+                                           ArrayRef<int64_t> Mentioned) {
+  constexpr unsigned MaxDoublings = 6;
+  SmallVector<int64_t> All(Mentioned);
+  for (unsigned Shift = 1; Old > FewBatches && Shift <= MaxDoublings; ++Shift)
+    All.push_back(uint64_t(Old) << Shift);
+  for (int64_t Step : {1, -1})
+    for (int64_t Near : Mentioned)
+      All.push_back(uint64_t(Near) + Step);
+  llvm::erase(All, 0);
+  All.append({0, -1});
+  return All;
 }
 
 namespace {
 
 class RoundSearch {
 public:
-  RoundSearch(const LaunchPoint &Point, int64_t Size)
-      : Point(Point), T(Point.Host->T), Size(Size) {
+  RoundSearch(const LaunchPoint &Point, RoundNumbers Round)
+      : Point(Point), T(Point.Host->T), Round(Round) {
     forget();
   }
 
@@ -115,8 +133,11 @@ public:
       forEachScalar(Parameter->getType().getNonReferenceType(),
                     Parameter->getASTContext(), [&](QualType, uint64_t Bit) {
                       if (std::optional<ArgumentPart> Part =
-                              partOf(Parameter, Bit))
-                        Add(*Part, usualNumberOf(*Part, Size));
+                              partOf(Parameter, Bit)) {
+                        Add(*Part, usualNumberOf(*Part, Round));
+                        Named.HasMultipliers |= Part->Type->isIntegerType() &&
+                                                namesMultiplier(Part->Name);
+                      }
                     });
     for (const Choice &One : llvm::make_second_range(Choices))
       if (std::optional<ArgumentPart> Part = parameterBehind(One.Input)) {
@@ -137,14 +158,13 @@ private:
   };
 
   Choice &choiceFor(const Slice &Input) {
-    auto [Entry, IsNew] =
-        Choices.try_emplace(keyOf(Input), Choice{Input, Size});
+    auto [Entry, IsNew] = Choices.try_emplace(keyOf(Input), Choice{Input});
     if (IsNew) {
       std::optional<ArgumentPart> Part = parameterBehind(Input);
       ChoseNumber |= !Part || !Part->Type->isPointerType();
-      Entry->second.Number = Part               ? usualNumberOf(*Part, Size)
+      Entry->second.Number = Part               ? usualNumberOf(*Part, Round)
                              : Input.Width <= 8 ? 1
-                                                : Size;
+                                                : Round.Size;
     }
     return Entry->second;
   }
@@ -159,19 +179,18 @@ private:
   bool flip(unsigned Asked) {
     std::optional<ThreadSet> Before = Numbered->answerTo(Asked);
     Dependencies Parts(T);
-    Parts.addQuestion(Asked).Constants.insert_range(
-        std::array<int64_t, 2>{1, 0});
+    Parts.addQuestion(Asked).Constants.insert(1);
     for (const Slice &Input : llvm::concat<Slice>(Parts.Inputs, Parts.Loads)) {
       if (!keyOf(Input).first || choiceFor(Input).IsPinned)
         continue;
       int64_t Old = choiceFor(Input).Number;
-      for (int64_t Step : {0, 1, -1})
-        for (int64_t Near : Parts.Constants) {
-          choiceFor(Input).Number = uint64_t(Near) + Step;
-          forget();
-          if (Numbered->answerTo(Asked) != Before)
-            return true;
-        }
+      for (int64_t Number :
+           alternativesTo(Old, Parts.Constants.getArrayRef())) {
+        choiceFor(Input).Number = Number;
+        forget();
+        if (Numbered->answerTo(Asked) != Before)
+          return true;
+      }
       choiceFor(Input).Number = Old;
     }
     return false;
@@ -203,8 +222,12 @@ private:
           KnownArgument Bits{Index, Bit, Bit + Layout(Context).bitsOf(Type), 0};
           const Term *Given = argumentAt(Bits);
           std::optional<int64_t> Number = numberOf(Given);
-          if (Type->isPointerType() && Number != 0)
+          if (Type->isPointerType() && Number != 0) {
             Number = int64_t(++Pointers) << PointerShift;
+            if (std::optional<ArgumentPart> Part = partOf(Parameter, Bit);
+                Part && namesOffsets(Part->Name))
+              Into.OffsetTables[Pointers] = Part->Name;
+          }
           if (!Number &&
               rankOf(T.whyUnknown(Given)) > rankOf(Imprecision::Memory) &&
               T.whyUnknown(Given) != Imprecision::OpaqueCode)
@@ -222,7 +245,7 @@ private:
 
   const LaunchPoint &Point;
   Terms &T;
-  int64_t Size;
+  RoundNumbers Round;
   llvm::MapVector<InputKey, Choice> Choices;
   std::optional<Valuation> Numbered;
   unsigned Pointers = 0;
@@ -233,9 +256,10 @@ private:
 
 std::optional<LaunchInput> roundInputOf(const LaunchPoint &Point,
                                         const FunctionInfo &Kernel,
-                                        LaunchPoints &Points, int64_t Size,
+                                        LaunchPoints &Points,
+                                        RoundNumbers Round,
                                         std::optional<KnownArgument> Pinned) {
-  RoundSearch Search(Point, Size);
+  RoundSearch Search(Point, Round);
   if ((Pinned && !Search.pin(*Pinned)) || !Search.allow())
     return std::nullopt;
   LaunchInput Found = Search.read(Kernel.Decl);
@@ -248,7 +272,7 @@ std::optional<LaunchInput> roundInputOf(const LaunchPoint &Point,
       Points.again(Point, Kernel, Search.hostArguments(Named));
   if (!Same)
     return std::nullopt;
-  RoundSearch Rest(*Same, Size);
+  RoundSearch Rest(*Same, Round);
   if (!Rest.allow())
     return std::nullopt;
   bool HasFreeInputs = Found.HasFreeInputs;
@@ -258,6 +282,8 @@ std::optional<LaunchInput> roundInputOf(const LaunchPoint &Point,
         !Parts.add(Point.Host->T.within(Given, Point.Allowed)).Inputs.empty())
       Extent = 0;
   Found.HasFreeInputs |= HasFreeInputs;
+  Found.HasMultipliers = Named.HasMultipliers;
+  Found.HasFewBatches = Round.HasFewBatches;
   if (Found.Shown.empty())
     Found.Shown = Named.Shown;
   return Found;

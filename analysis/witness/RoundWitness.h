@@ -14,6 +14,8 @@ namespace cuda_warp {
 
 /// Each pointer argument gets addresses of its own, which differ in these bits.
 constexpr unsigned PointerShift = 40;
+/// What batches and the like get where a large size has to stay affordable.
+constexpr int64_t FewBatches = 2;
 
 using Extents3 = std::array<int64_t, 3>;
 
@@ -22,6 +24,9 @@ struct LaunchInput {
   /// The scalars that were lost on the way, in code that was too long to
   /// follow.
   std::vector<KnownArgument> Lost;
+  /// The names of the pointers to rising offsets, by their bits from
+  /// PointerShift on.
+  std::map<int64_t, std::string> OffsetTables;
   /// Zero for an extent that is not known.
   Extents3 Grid{}, Block{}, Cluster{1, 1, 1};
   bool HasCluster = false;
@@ -30,6 +35,8 @@ struct LaunchInput {
   bool Overlaps = false;
   /// Whether any number was chosen, and not computed from the program's own.
   bool HasFreeInputs = false;
+  /// Whether any of those counts batches or the like, and whether they are few.
+  bool HasMultipliers = false, HasFewBatches = false;
   /// What a reader needs in order to repeat it.
   std::vector<std::pair<std::string, int64_t>> Shown;
 
@@ -38,10 +45,16 @@ struct LaunchInput {
   }
 };
 
-/// \p Pinned is a kernel argument that must have another number than \p Size.
+struct RoundNumbers {
+  int64_t Size;
+  bool HasFewBatches = false;
+};
+
+/// \p Pinned is a kernel argument that must have another number.
 std::optional<LaunchInput> roundInputOf(const LaunchPoint &Point,
                                         const FunctionInfo &Kernel,
-                                        LaunchPoints &Points, int64_t Size,
+                                        LaunchPoints &Points,
+                                        RoundNumbers Round,
                                         std::optional<KnownArgument> Pinned);
 
 } // namespace cuda_warp

@@ -139,8 +139,8 @@ __global__ void hangs_on_a_flag(const int *flag) {
   // CHECK: it hangs with 0 for the data that it tests
   await(barrier);
 }
-__global__ void two_loaded_counts(const int *counts, const int *offsets) {
-  for (int trip = threadIdx.x < 32 ? *counts : offsets[1] - offsets[0]; trip > 0; --trip) meet(1, 64);
+__global__ void two_loaded_counts(const int *counts, const int *bounds) {
+  for (int trip = threadIdx.x < 32 ? *counts : bounds[1] - bounds[0]; trip > 0; --trip) meet(1, 64);
 }
 
 __global__ void count_from_the_caller(int count) {
