@@ -62,6 +62,12 @@ void Linter::prepare(Job Next, llvm::function_ref<bool()> IsStale) {
       Failure = toString(std::move(Bad));
 }
 
+void Linter::note(const Answer &Last) {
+  for (Command &Each : Commands)
+    for (Pass &Next : Each.Passes)
+      Next.Headers.note(Last.Result);
+}
+
 Error Linter::lint(const Command &Each, Answer &Into) const {
   PassSettings Settings;
   if (Error Bad =

@@ -17,6 +17,8 @@ public:
   void prepare(Job Next, llvm::function_ref<bool()> IsStale);
   /// Answers the prepared job, in a process that ends afterwards.
   Answer answer() const;
+  /// Tells the preambles what that process has found.
+  void note(const Answer &Last);
 
 private:
   /// One parse of a command, for one architecture.

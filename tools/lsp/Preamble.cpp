@@ -37,6 +37,25 @@ bool Preamble::hoistedTooMuch() const {
           }));
 }
 
+void Preamble::updateDraft(const CompilerInvocation &Invocation,
+                           const FileSystemRef &Files, const Lessons &Known) {
+  // A header that is being edited would be in the image.
+  std::optional<Head> Top =
+      Cuts.empty()
+          ? draftedHeadOf(Invocation.getFrontendOpts().Inputs[0].getFile(),
+                          *Files)
+          : std::nullopt;
+  if (Drafted && (!Top || Top->Text != Drafted->Source.Text ||
+                  !InputChecker(Files).areUnchanged(Drafted->Inputs))) {
+    Drafted.reset();
+    Advisor.noteChangedHeader();
+  }
+  if (!Top || !Advisor.takesDraft(*Top))
+    return;
+  Drafted.reset();
+  Drafted = Precompiled::build(Invocation, Files, std::move(*Top), Known);
+}
+
 void Preamble::update(const CompilerInvocation &Invocation,
                       const FileSystemRef &Files, const Job &Asked) {
   StringRef File = Invocation.getFrontendOpts().Inputs[0].getFile();
@@ -44,6 +63,7 @@ void Preamble::update(const CompilerInvocation &Invocation,
   if (!Main)
     return Built.reset();
   noticeEdits(*Files, Asked);
+
   // A lesson is about the text that the last preamble was built from.
   bool IsCurrent = Built && InputChecker(Files).areUnchanged(Built->Inputs);
   Lessons Known;
@@ -65,8 +85,12 @@ void Preamble::update(const CompilerInvocation &Invocation,
           [&](CompilerInstance &Compiler) { Own = userHeadersOf(Compiler); });
     }
     if (!hoistedTooMuch())
-      return;
+      break;
   }
+  if (Built)
+    updateDraft(Invocation, Files, Built->Notes.Applied);
+  else
+    Drafted.reset();
 }
 
 std::vector<std::string> Preamble::headers() const {
@@ -80,7 +104,9 @@ llvm::Expected<LintResult> Preamble::lint(const CompilerInvocation &Invocation,
                                           const FileSystemRef &Files,
                                           PassSettings Settings,
                                           Lessons &Learned) const {
-  Settings.FindImage = [&](const Lessons &Known) {
+  Settings.FindImage = [&](const Lessons &Known) -> const Image * {
+    if (Drafted && !Known.AvoidsDraft && Drafted->reflects(Known))
+      return &*Drafted;
     return Built && Built->reflects(Known) ? &*Built : nullptr;
   };
   CompilerInvocation Quick(Invocation);

@@ -5,6 +5,7 @@
 
 #include "tools/lsp/Job.h"
 #include "tools/lsp/UserHeaders.h"
+#include "tools/project/Draft.h"
 #include "tools/project/Precompiled.h"
 #include "tools/unit/LintPass.h"
 
@@ -15,6 +16,8 @@ public:
   /// Builds it, unless the last one still fits.
   void update(const clang::CompilerInvocation &Invocation,
               const FileSystemRef &Files, const Job &Asked);
+  /// Helps the next update() to tell whether a draft would pay.
+  void note(const LintResult &Result) { Advisor.note(Result.CostlyKernels); }
   /// Gives what lintPass gives without a preamble. Adds to \p Learned what
   /// the next preamble should know.
   llvm::Expected<LintResult> lint(const clang::CompilerInvocation &Invocation,
@@ -31,8 +34,11 @@ public:
 private:
   void noticeEdits(llvm::vfs::FileSystem &Files, const Job &Asked);
   bool hoistedTooMuch() const;
+  void updateDraft(const clang::CompilerInvocation &Invocation,
+                   const FileSystemRef &Files, const Lessons &Known);
 
-  std::optional<Precompiled> Built;
+  std::optional<Precompiled> Built, Drafted;
+  DraftAdvisor Advisor;
   UserHeaders Own;
   /// The headers that are being edited, and the routes to them.
   std::set<std::string> Edited;

@@ -145,7 +145,10 @@ static void serveJobs(std::vector<Unit> Units, const ServerOptions &Options) {
     ::malloc_trim(0);
     std::string Reply = answerInChild(Lint, Seconds);
     sendMessage(ToParent, Reply);
-    Learned = decode<Answer>(Reply)->Learned;
+    Answer Got = *decode<Answer>(Reply);
+    Learned = Got.Learned;
+    if (Got.Failure.empty() && !Got.IsPartial)
+      Lint.note(Got);
   }
 }
 

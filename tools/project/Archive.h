@@ -45,7 +45,7 @@ inline auto membersOf(ExternalLaunch &L) {
 inline auto membersOf(IgnoredError &E) { return std::tie(E.At, E.Text); }
 inline auto membersOf(LintResult &R) {
   return std::tie(R.Warnings, R.Sites, R.Orders, R.Kernels, R.Launches,
-                  R.IgnoredErrors, R.CanIncludeHelpers);
+                  R.IgnoredErrors, R.CanIncludeHelpers, R.CostlyKernels);
 }
 
 /// Walks a value; \p Stream moves its bytes in or out.

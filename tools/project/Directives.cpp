@@ -29,6 +29,21 @@ std::vector<Directive> leadingDirectives(StringRef Text,
   return Found;
 }
 
+std::vector<Directive> precompilableDirectives(StringRef Text) {
+  LangOptions Language;
+  Language.CPlusPlus = Language.LineComment = true;
+  std::vector<Directive> Lines = leadingDirectives(Text, Language);
+  // The analysis reads such a conditional again, from the main file.
+  Lines.erase(
+      llvm::find_if(
+          Lines,
+          [&](const Directive &Line) {
+            return Text.slice(Line.Offset, Line.End).contains("__CUDA_ARCH");
+          }),
+      Lines.end());
+  return Lines;
+}
+
 std::string includedName(StringRef Text, StringRef Includer,
                          llvm::vfs::FileSystem &Files) {
   StringRef Name = Text.take_front(Text.find_first_of("\r\n"));

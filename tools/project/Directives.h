@@ -19,6 +19,9 @@ struct Directive {
 std::vector<Directive> leadingDirectives(llvm::StringRef Text,
                                          const clang::LangOptions &Language);
 
+/// Those of them that an image may stand for.
+std::vector<Directive> precompilableDirectives(llvm::StringRef Text);
+
 /// The header's name at the start of \p Text, with its delimiters. One that is
 /// found beside \p Includer becomes absolute, to mean the same in any file.
 std::string includedName(llvm::StringRef Text, llvm::StringRef Includer,

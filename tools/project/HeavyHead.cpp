@@ -13,21 +13,6 @@ namespace {
 /// Below this, an image saves less than the shared prelude does.
 constexpr uint64_t HeavyBytes = 1 << 20;
 
-std::vector<Directive> directivesOf(StringRef Text) {
-  clang::LangOptions Language;
-  Language.CPlusPlus = Language.LineComment = true;
-  std::vector<Directive> Lines = leadingDirectives(Text, Language);
-  // The analysis reads such a conditional again, from the main file.
-  Lines.erase(
-      find_if(
-          Lines,
-          [&](const Directive &Line) {
-            return Text.slice(Line.Offset, Line.End).contains("__CUDA_ARCH");
-          }),
-      Lines.end());
-  return Lines;
-}
-
 /// Adds up the headers that an #include reads for the first time. Conditionals
 /// are ignored, and so is the C++ library.
 class Scale {
@@ -80,7 +65,7 @@ unsigned HeadWeigher::countHeavyLines(const Unit &Source,
   auto Main = Files.getBufferForFile(Source.File);
   if (!Main)
     return 0;
-  std::vector<Directive> Lines = directivesOf((*Main)->getBuffer());
+  std::vector<Directive> Lines = precompilableDirectives((*Main)->getBuffer());
   std::vector<std::string> Names;
   Names.reserve(Lines.size());
   for (const Directive &Line : Lines)
@@ -112,7 +97,7 @@ std::optional<Head> headOf(const Unit &Source, unsigned Count,
                            vfs::FileSystem &Files) {
   auto Main = Files.getBufferForFile(Source.File);
   StringRef Text = Main ? (*Main)->getBuffer() : "";
-  std::vector<Directive> Lines = directivesOf(Text);
+  std::vector<Directive> Lines = precompilableDirectives(Text);
   if (!Count || Count > Lines.size())
     return std::nullopt;
   Lines.resize(Count);

@@ -80,6 +80,7 @@ lintArchitectures(const Task &Job, const Store &Shelf,
     if (Error Bad = lintPass(Quick, withUnsaved(Disk, Job.Edited), Settings)
                         .moveInto(Passes.emplace_back()))
       return Bad;
+    Images.note(Passes.back());
     if (!CanDiffer || Target == Source.Architectures.back())
       break;
     if (Seen.empty())

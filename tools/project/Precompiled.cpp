@@ -19,6 +19,8 @@ std::string imageKey(const Unit &Source, Architecture Target, const Head &Top) {
   std::vector<std::string> Parts = Source.clangCommand(Target);
   llvm::erase(Parts, Source.File);
   llvm::append_values(Parts, Source.Directory, Top.File, Top.Text);
+  // Any draft serves.
+  Parts.emplace_back(Top.Draft.empty() ? "" : "drafted");
   return encode(std::move(Parts));
 }
 
@@ -34,6 +36,7 @@ Lessons Precompiled::concerning(Lessons Known) const {
   auto IsForeign = [&](const auto &Lesson) { return !reads(Lesson.File); };
   std::erase_if(Known.Repairs, IsForeign);
   std::erase_if(Known.EagerBodies, IsForeign);
+  Known.AvoidsDraft = false;
   return Known;
 }
 

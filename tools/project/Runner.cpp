@@ -62,8 +62,9 @@ void Runner::planImages(ArrayRef<Job *> Jobs) {
     FileSystemRef Files =
         withUnsaved(diskFrom(Source.Directory), Next->Asked.Edited);
     Plan = {Weigher.countHeavyLines(Source, *Files)};
-    Plan.BuildsHead = !Settings.CacheFolder.empty() &&
-                      Next->Asked.Edited.empty() && Jobs.size() <= FewUnits;
+    Plan.BuildsHead = Plan.BuildsDraft = !Settings.CacheFolder.empty() &&
+                                         Next->Asked.Edited.empty() &&
+                                         Jobs.size() <= FewUnits;
     if (std::optional<Head> Top = headOf(Source, Plan.HeavyLines, *Files))
       ShareBy(imageKey(Source, Target, *Top), Plan.BuildsHead);
     ShareBy(imageKey(preludeOf(Source), Target, {}), Plan.BuildsPrelude);

@@ -103,6 +103,33 @@ void Image::narrowScope(CompilerInstance &Compiler,
   Context.setTraversalScope(Scope);
 }
 
+static bool extendsImage(const Decl *New) {
+  if (const auto *Group = dyn_cast<LinkageSpecDecl>(New))
+    return llvm::any_of(Group->decls(), [](const Decl *Member) {
+      return extendsImage(Member);
+    });
+  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(New))
+    return Instance->getSpecializedTemplate()->isFromASTFile();
+  if (const auto *Instance = dyn_cast<VarTemplateSpecializationDecl>(New))
+    return Instance->getSpecializedTemplate()->isFromASTFile();
+  if (New->getCanonicalDecl()->isFromASTFile() ||
+      cast<Decl>(New->getDeclContext())->isFromASTFile())
+    return true;
+  const FunctionDecl *Function = New->getAsFunction();
+  return Function &&
+         llvm::any_of(Function->getDeclContext()->getRedeclContext()->lookup(
+                          Function->getDeclName()),
+                      std::mem_fn(&Decl::isFromASTFile));
+}
+
+bool extendsImage(ASTContext &Context) {
+  return llvm::any_of(
+      llvm::to_vector(Context.getTranslationUnitDecl()->noload_decls()),
+      [](const Decl *Top) {
+        return !Top->isFromASTFile() && !Top->isImplicit() && extendsImage(Top);
+      });
+}
+
 void widenScope(ASTContext &Context, SourceLocation Loc) {
   const SourceManager &Sources = Context.getSourceManager();
   if (Loc.isInvalid() ||

@@ -16,6 +16,9 @@ struct Head {
   /// How much of the main file it stands for, which the parse skips.
   unsigned OwnSize = 0;
   bool EndsAtStartOfLine = true;
+  /// An earlier state of the rest of the file. It is parsed after Text, out of
+  /// the unit's sight, and leaves the library's templates instantiated.
+  std::string Draft;
 };
 
 /// What a parse learns and a precompiled header forgets. Locations are raw.
@@ -50,6 +53,11 @@ struct Image {
                    llvm::ArrayRef<clang::FunctionDecl *> Kept) const;
 };
 
+/// Whether this parse has added to a namespace, a template or a set of
+/// overloads of its image. What a draft has instantiated could then be out of
+/// date.
+bool extendsImage(clang::ASTContext &Context);
+
 /// Brings back the library code around \p Loc: the analysis asks which function
 /// holds an error.
 void widenScope(clang::ASTContext &Context, clang::SourceLocation Loc);
@@ -63,7 +71,8 @@ struct ImageSettings {
   std::function<void(clang::CompilerInstance &)> BeforeParse, AfterParse;
 };
 
-/// Nothing after an error that changes how the rest of the unit is parsed.
+/// Nothing after an error that changes how the rest of the unit is parsed, or
+/// if a draft does not stand alone.
 std::optional<Image> precompile(const clang::CompilerInvocation &Invocation,
                                 const FileSystemRef &Files, Head Source,
                                 ImageSettings Settings);

@@ -55,6 +55,7 @@ void markReferenced(Decl *D) {
 } // namespace
 
 void LazyParse::HandleTagDeclDefinition(TagDecl *Class) {
+  InstantiatedClasses += isa<ClassTemplateSpecializationDecl>(Class);
   loosenTypeTables(Class->getASTContext());
 }
 
@@ -198,7 +199,7 @@ void LazyParse::parseText() {
   }
 }
 
-void LazyParse::run(llvm::function_ref<void()> AfterText, bool DefinesNeeded) {
+void LazyParse::run(llvm::function_ref<bool()> AfterText) {
   Compiler.createSema(Compiler.getPreprocessor().TUKind, nullptr);
   Sema &Actions = Compiler.getSema();
   Parser Own(Compiler.getPreprocessor(), Actions, /*SkipFunctionBodies=*/true);
@@ -213,7 +214,7 @@ void LazyParse::run(llvm::function_ref<void()> AfterText, bool DefinesNeeded) {
       Actions, Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
   Actions.ActOnStartOfTranslationUnit();
   parseText();
-  AfterText();
+  bool DefinesNeeded = AfterText();
 
   Parser::DeclGroupPtrTy None;
   auto Imports = Sema::ModuleImportState::NotACXX20Module;

@@ -23,14 +23,15 @@ public:
       : Bodies(Compiler, Eager, Precompiled), Compiler(Compiler) {}
 
   /// \p AfterText is called before any body is needed, and may narrow the
-  /// traversal scope. An image is built with or without \p DefinesNeeded.
-  void run(llvm::function_ref<void()> AfterText, bool DefinesNeeded = true);
+  /// traversal scope. It says whether an image is to define what is needed.
+  void run(llvm::function_ref<bool()> AfterText);
 
   LibraryBodies Bodies;
   /// If there are any, the AST is not to be trusted.
   std::set<BodyPlace> ParsedTooLate;
   /// What the user's code instantiates explicitly, of a library's templates.
   std::vector<clang::FunctionDecl *> ExplicitInstances;
+  size_t InstantiatedClasses = 0;
 
 private:
   bool shouldSkipFunctionBody(clang::Decl *D) override;

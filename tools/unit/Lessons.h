@@ -20,10 +20,16 @@ struct Lessons {
   /// Library functions that mean something else if they are parsed late.
   std::set<BodyPlace> EagerBodies;
 
-  size_t size() const { return Repairs.size() + EagerBodies.size(); }
+  /// Whether the unit must do without an image that has a draft.
+  bool AvoidsDraft = false;
+
+  size_t size() const {
+    return Repairs.size() + EagerBodies.size() + AvoidsDraft;
+  }
   void add(const Lessons &Others) {
     Repairs.insert(Others.Repairs.begin(), Others.Repairs.end());
     EagerBodies.insert(Others.EagerBodies.begin(), Others.EagerBodies.end());
+    AvoidsDraft |= Others.AvoidsDraft;
   }
 };
 

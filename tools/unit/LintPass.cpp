@@ -5,12 +5,16 @@
 #include "tools/unit/Config.h"
 #include "tools/unit/LazyParse.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 using namespace clang::tidy;
 
 namespace cuda_warp {
 namespace {
+
+/// They take a second or two. A GEMM of CUTLASS has several times as many.
+constexpr size_t CostlyClasses = 8'000;
 
 /// The checks, with a diagnostics engine of their own: the compiler's goes
 /// silent after a fatal error.
@@ -99,6 +103,7 @@ public:
   Lessons Found;
   LintResult Result;
   std::string BadOption;
+  bool IsCostly = false;
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
@@ -124,8 +129,11 @@ private:
       Parse.run([&] {
         if (Start)
           Start->narrowScope(Compiler, Parse.ExplicitInstances);
+        return true;
       });
       Found.EagerBodies = Parse.ParsedTooLate;
+      IsCostly =
+          Parse.InstantiatedClasses > CostlyClasses && !Errors.getNumErrors();
       for (const auto &[Loc, Text] :
            llvm::concat<const TextDiagnosticBuffer::DiagList::value_type>(
                llvm::make_range(Errors.err_begin(), Errors.err_end()),
@@ -133,6 +141,10 @@ private:
         widenScope(Compiler.getASTContext(), Loc);
     }
     Found.Repairs = Learned.Found;
+    // An error may be that of a specialisation which comes too late.
+    if (Start && !Start->Source.Draft.empty() && !Found.size())
+      Found.AvoidsDraft =
+          Errors.getNumErrors() || extendsImage(Compiler.getASTContext());
     if (!needsAnotherParse())
       BadOption = Running->run(Compiler.getASTContext(), Errors);
     Running.reset();
@@ -170,6 +182,9 @@ llvm::Expected<LintResult> lintPass(const CompilerInvocation &Invocation,
       return llvm::createStringError(Action.BadOption);
     if (!Action.needsAnotherParse()) {
       Action.Result.normalize();
+      if (Action.IsCostly)
+        for (const KernelResult &Kernel : Action.Result.Kernels)
+          Action.Result.CostlyKernels += llvm::xxh3_64bits(Kernel.MangledName);
       return std::move(Action.Result);
     }
     Settings.Known.add(Action.Found);

@@ -1,7 +1,13 @@
+#include "analysis/interp/Machine.h"
+#include "analysis/launch/Roots.h"
+#include "analysis/models/CudaModels.h"
 #include "analysis/report/Options.h"
+#include "analysis/source/Names.h"
+#include "analysis/source/UserCode.h"
 #include "checks/ParseListeners.h"
 #include "tools/unit/Image.h"
 #include "tools/unit/LazyParse.h"
+#include "clang/AST/Attr.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/ASTWriter.h"
 #include "llvm/ADT/StringSet.h"
@@ -12,10 +18,55 @@ using namespace clang;
 namespace cuda_warp {
 namespace {
 
+constexpr llvm::StringLiteral DraftScope = "__cuda_warp_draft",
+                              DraftFile = "/cuda-warp-lint/draft.cu";
+
+/// Whether it holds an `extern "C"`, whose names no namespace hides.
+bool hasLinkageGroup(const Decl *D) {
+  const auto *Scope = dyn_cast<NamespaceDecl>(D);
+  return Scope ? llvm::any_of(Scope->decls(), hasLinkageGroup)
+               : isa<LinkageSpecDecl>(D);
+}
+
+/// Tells before the costly part that a draft will be of no use, as it mostly is
+/// if it uses a template of the user's headers.
+bool isHopeless(Sema &Actions) {
+  ASTContext &Context = Actions.getASTContext();
+  return llvm::any_of(Context.getTranslationUnitDecl()->lookup(
+                          &Context.Idents.get(DraftScope)),
+                      hasLinkageGroup) ||
+         llvm::any_of(Actions.PendingInstantiations, [&](const auto &Pending) {
+           const SourceManager &Sources = Context.getSourceManager();
+           auto [Needed, Place] = Pending;
+           return Sources.getFilename(Sources.getExpansionLoc(Place)) ==
+                      DraftFile &&
+                  isUserCode(Needed) && topNamespaceOf(Needed) != DraftScope;
+         });
+}
+
+/// Takes the draft's declarations out of the unit. Fails if it has instantiated
+/// a kernel or a launcher of the user's headers, which would stay behind.
+bool hideDraft(ASTContext &Context, const ParseFacts &Facts) {
+  TranslationUnitDecl *Unit = Context.getTranslationUnitDecl();
+  for (NamedDecl *Scope :
+       llvm::to_vector(Unit->lookup(&Context.Idents.get(DraftScope))))
+    Unit->removeDecl(Scope);
+  AnalysisOptions Options;
+  CudaModels Known(Context, Options);
+  ParsedUnit U{Context, Options, Facts, Known};
+  return llvm::none_of(findRoots(Context).Functions,
+                       [&](const FunctionDecl *Root) {
+                         return Root->isTemplateInstantiation() &&
+                                (Root->hasAttr<CUDAGlobalAttr>() ||
+                                 U.Graph.infoOf(Root).Effects & Launches);
+                       });
+}
+
 class PrecompileAction : public ASTFrontendAction {
 public:
-  PrecompileAction(const ImageSettings &Settings, bool MayInstantiate)
-      : Settings(Settings), MayInstantiate(MayInstantiate),
+  PrecompileAction(const ImageSettings &Settings, bool MayInstantiate,
+                   bool HasDraft)
+      : Settings(Settings), MayInstantiate(MayInstantiate), HasDraft(HasDraft),
         Learned{Settings.Known.Repairs} {}
 
   /// Instantiating what the headers use saves most of an edit's time, but a
@@ -48,9 +99,17 @@ private:
   void ExecuteAction() override {
     CompilerInstance &Compiler = getCompilerInstance();
     auto &Parse = static_cast<LazyParse &>(Compiler.getASTConsumer());
-    Parse.run([] {}, MayInstantiate);
+    bool IsRefused = false;
+    Parse.run([&] {
+      IsRefused = HasDraft &&
+                  (!Facts->Errors.empty() || isHopeless(Compiler.getSema()));
+      return MayInstantiate && !IsRefused;
+    });
     Found = {Learned.Found, Parse.ParsedTooLate};
     if (Found.size() || instantiatedTooEarly() || hasFatalError())
+      return;
+    if (HasDraft && (IsRefused || !Facts->Errors.empty() ||
+                     !hideDraft(Compiler.getASTContext(), *Facts)))
       return;
     Settings.AfterParse(Compiler);
     write(Compiler, Parse);
@@ -103,6 +162,7 @@ private:
 
   const ImageSettings &Settings;
   bool MayInstantiate;
+  bool HasDraft;
   Repairs Learned;
   std::shared_ptr<ParseFacts> Facts = std::make_shared<ParseFacts>();
 };
@@ -115,16 +175,24 @@ std::optional<Image> precompile(const CompilerInvocation &Invocation,
   CompilerInvocation OfHead(Invocation);
   FrontendInputFile &Input = OfHead.getFrontendOpts().Inputs[0];
   Input = FrontendInputFile(Source.File, Input.getKind());
-  auto Text = llvm::MemoryBuffer::getMemBuffer(Source.Text);
+  bool HasDraft = !Source.Draft.empty();
+  std::string Whole = Source.Text;
+  if (HasDraft)
+    Whole += llvm::formatv("\nnamespace {0} {{\n#include \"{1}\"\n}\n",
+                           DraftScope, DraftFile);
+  auto Text = llvm::MemoryBuffer::getMemBuffer(Whole),
+       Draft = llvm::MemoryBuffer::getMemBuffer(Source.Draft);
   PreprocessorOptions &Options = OfHead.getPreprocessorOpts();
   Options.addRemappedFile(Source.File, Text.get());
+  if (HasDraft)
+    Options.addRemappedFile(DraftFile, Draft.get());
   Options.RetainRemappedFileBuffers = true;
   // An #if may stay open.
   Options.GeneratePreamble = true;
 
   bool MayInstantiate = true;
   for (unsigned Parse = 0; Parse < MaxParses; ++Parse) {
-    PrecompileAction Action(Settings, MayInstantiate);
+    PrecompileAction Action(Settings, MayInstantiate, HasDraft);
     DiagnosticConsumer Counted;
     if (!runAction(Action, OfHead, Files, Counted) || Action.hasFatalError())
       break;
@@ -132,6 +200,8 @@ std::optional<Image> precompile(const CompilerInvocation &Invocation,
       Action.Built->Source = std::move(Source);
       return std::move(Action.Built);
     }
+    if (HasDraft && !Action.Found.size())
+      break;
     MayInstantiate &= Action.Found.size() || !Action.instantiatedTooEarly();
     Settings.Known.add(Action.Found);
   }

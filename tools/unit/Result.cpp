@@ -28,6 +28,7 @@ void LintResult::append(LintResult Other) {
   moveAll(Other.Launches, Launches);
   moveAll(Other.IgnoredErrors, IgnoredErrors);
   CanIncludeHelpers |= Other.CanIncludeHelpers;
+  CostlyKernels += Other.CostlyKernels;
 }
 
 /// Of the entries with one key, keeps the one with the lowest rank.

@@ -143,6 +143,9 @@ struct LintResult {
   std::vector<LaunchResult> Launches;
   std::vector<IgnoredError> IgnoredErrors;
   bool CanIncludeHelpers = false;
+  /// A hash of the kernels, if the parse had no error and spent its time on
+  /// instantiating templates. Otherwise zero.
+  uint64_t CostlyKernels = 0;
 
   /// Adds \p Other's entries; call normalize() after the last.
   void append(LintResult Other);
