@@ -80,6 +80,8 @@ public:
   };
   Parts partsOf(llvm::ArrayRef<Cond> Roots) const;
   const Question &question(unsigned Asked) const { return Questions[Asked]; }
+  /// Questions are numbered from one.
+  unsigned lastQuestion() const { return Questions.size() - 1; }
 
   /// The newest question that a condition asks, and what each answer leaves.
   struct Fork {

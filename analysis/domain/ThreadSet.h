@@ -36,6 +36,12 @@ class ThreadSet {
 public:
   /// The threads with ids in [Begin, End).
   static ThreadSet range(unsigned Begin, unsigned End);
+  /// The first \p Lanes of every warp.
+  static ThreadSet firstLanes(unsigned Lanes) {
+    ThreadSet Set;
+    Set.Warps.fill(Lanes < WarpSize ? (1u << Lanes) - 1 : ~0u);
+    return Set;
+  }
   static ThreadSet ofWarp(unsigned Warp, uint32_t Lanes = ~0u) {
     ThreadSet Set;
     Set.Warps[Warp] = Lanes;

@@ -56,10 +56,7 @@ Value watchFragment(Machine &M, const Call &C, CallEvaluator &Evaluator) {
   if (Stores) {
     Value Fragment = Evaluator.summarize({C.Callee, C.At, C.This, Rest},
                                          Imprecision::Memory);
-    ThreadSet Owners;
-    for (unsigned Warp : llvm::seq(M.Setting.Shape.warps()))
-      Owners |= ThreadSet::ofWarp(
-          Warp, llvm::maskTrailingOnes<uint32_t>(std::min(Rows, WarpSize)));
+    ThreadSet Owners = ThreadSet::firstLanes(Rows) & M.Conds.everyone();
     llvm::SaveAndRestore Some(M.Active,
                               M.Conds.both(M.Active, M.Conds.of(Owners)));
     M.Mem.store(Matrix,

@@ -163,6 +163,8 @@ std::optional<Hang> hangUnderOtherSchedule(const Player &Ended) {
   for (unsigned Warp :
        Ended.Order.Unordered.getArrayRef().take_front(MaxStarvedWarps))
     Plans.push_back({Warp});
+  if (!Ended.Order.Unordered.empty())
+    Plans.push_back({.Overtakes = true});
 
   for (Schedule Plan : Plans) {
     Player Other(Ended.Code, Plan);
@@ -170,7 +172,7 @@ std::optional<Hang> hangUnderOtherSchedule(const Player &Ended) {
     if (Other.hasEnded() || !Other.isFaithful())
       continue;
     Hang Found = diagnose(Other);
-    Found.NeedsFastCopies = Plan.IsEager;
+    Found.NeedsFastCopies = Plan.IsEager || Plan.Overtakes;
     if (Plan.Starved)
       Found.Laggards = {Ended.Code.blockOf(*Plan.Starved),
                         Ended.Code.threadsOf(*Plan.Starved, ~0u)};

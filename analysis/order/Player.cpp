@@ -137,8 +137,15 @@ void Player::play(Feeder Feed) {
       HasMoved = advance(*Plan.Starved, 0, Feed);
     if (!InFlight.empty() &&
         (!HasMoved || (Plan.IsEager && !stepOf(InFlight.front()).isSlow()))) {
-      land(InFlight.front());
-      InFlight.pop_front();
+      // Nothing orders bulk copies, but other work ends as it was started.
+      bool Overtakes =
+          Plan.Overtakes && stepOf(InFlight.back()).Work == Agent::Delivery;
+      Move Landing = Overtakes ? InFlight.back() : InFlight.front();
+      Overtakes ? InFlight.pop_back() : InFlight.pop_front();
+      land(Landing);
+      // It has had the time to get to its wait, and so wakes up.
+      if (Plan.Starved && stepOf(Landing).isSlow())
+        advance(*Plan.Starved, 0, Feed);
       continue;
     }
     if (HasMoved)

@@ -23,8 +23,8 @@ namespace cuda_warp {
 struct Schedule {
   /// This warp takes a step only when nothing else can happen.
   std::optional<unsigned> Starved;
-  /// Whether copies land at once.
-  bool IsEager = false;
+  /// Whether copies land at once, or the latest of those in flight first.
+  bool IsEager = false, Overtakes = false;
 };
 
 /// Lanes of one warp that stand at the same step.

@@ -49,9 +49,7 @@ int64_t ClusterRun::guessedWord() const {
 
 int64_t ClusterRun::clusters() const {
   Extents3 Grid = grid();
-  return Grid[0] * Grid[1] * Grid[2] /
-         (Setup.Input.Cluster[0] * Setup.Input.Cluster[1] *
-          Setup.Input.Cluster[2]);
+  return Grid[0] * Grid[1] * Grid[2] / Setup.Input.clusterSize();
 }
 
 Extents3 ClusterRun::clusterAt(int64_t Index) const {
@@ -72,9 +70,7 @@ int64_t ClusterRun::clusterOf(unsigned Block) const {
 ClusterRun::ClusterRun(const RunSetup &Setup, Needs &Wanted)
     : Setup(Setup), Given(Wanted), Wanted(Wanted),
       // A grid's barrier is played by its first cluster and its last.
-      Code(Setup.Input.shape(),
-           Setup.Input.Cluster[0] * Setup.Input.Cluster[1] *
-               Setup.Input.Cluster[2],
+      Code(Setup.Input.shape(), Setup.Input.clusterSize(),
            Setup.Kernel.Effects & OrdersGrid && clusters() > 1 ? 2 : 1,
            registersOf(Setup.Kernel.Decl, Setup.Input.shape())),
       Play(Code) {
@@ -109,9 +105,9 @@ void ClusterRun::start() {
   for (unsigned Block : llvm::seq(Code.Blocks))
     for (const ThreadSet &Threads : llvm::make_second_range(Groups)) {
       Strands.push_back(std::make_unique<Strand>(*this, Block, Threads));
-      for (unsigned Thread : Threads)
-        StrandOfWarp[Code.warpOf(Block, Thread / WarpSize)] =
-            Strands.back().get();
+      for (unsigned Warp : llvm::seq(Code.Shape.warps()))
+        if (Threads.lanesOf(Warp))
+          StrandOfWarp[Code.warpOf(Block, Warp)] = Strands.back().get();
     }
 }
 

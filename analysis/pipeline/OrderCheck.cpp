@@ -26,6 +26,35 @@ static bool followsTheSize(const Stall &Small, const Stall &Large) {
               (A.DeliveredBytes != B.DeliveredBytes));
 }
 
+static bool isInFirstPhase(const Stall &Wait) {
+  return Wait.Lack.State.IsInitialized && !Wait.Lack.State.Phase;
+}
+
+/// Whether \p Wait is for the first phase, which those at \p Other would
+/// supply.
+static bool waitsAtStartFor(const Stall &Wait, const Stall &Other) {
+  return isInFirstPhase(Wait) && Wait.NextSupplier &&
+         Wait.NextSupplier->Block == Other.Waiters.Block &&
+         Wait.NextSupplier->Threads.intersects(Other.Waiters.Threads);
+}
+
+/// No trip count stops a ring in its first lap while both sides have more to
+/// do, or leaves a phase with a part of its bytes.
+static bool holdsForAnyTrips(const Hang &Stuck) {
+  const Stall &First = Stuck.Stalls[0];
+  const MbarrierState &State = First.Lack.State;
+  if (Stuck.Laggards)
+    return false;
+  if (isInFirstPhase(First) &&
+      (First.NextSupplier || (!State.Pending && State.DeliveredBytes)))
+    return true;
+  return llvm::any_of(Stuck.Stalls, [&](const Stall &One) {
+    return llvm::any_of(Stuck.Stalls, [&](const Stall &Other) {
+      return waitsAtStartFor(One, Other) && waitsAtStartFor(Other, One);
+    });
+  });
+}
+
 namespace {
 
 class HangSearch : Trials {
@@ -36,6 +65,17 @@ public:
 
   void check(const LaunchPoint &Point) {
     forEachFamily(Point, [this](const Family &Kind) { climb(Kind); });
+  }
+
+  /// Whether its runs have all left before any wait at an mbarrier, which shows
+  /// nothing.
+  bool hasOnlyIdled() const {
+    return Record.Witnesses &&
+           llvm::any_of(Sketch.Waits,
+                        [](const auto &Wait) { return Wait.second; }) &&
+           llvm::none_of(Sketch.Waits, [&](const auto &Wait) {
+             return Result.Played.contains(Wait.first);
+           });
   }
 
   using Trials::Wanted;
@@ -51,12 +91,7 @@ private:
   /// Numbers that the program did not give may contradict one another, and so
   /// give two roles different trip counts.
   bool restsOnGuesses(const Trial &Hung) const {
-    // No trip count stops a ring in its first lap while both sides have more to
-    // do, or leaves a phase with a part of its bytes.
-    const Stall &First = Hung.Run->Stuck->Stalls[0];
-    const MbarrierState &State = First.Lack.State;
-    if (State.IsInitialized && !State.Phase && !Hung.Run->Stuck->Laggards &&
-        (First.NextSupplier || (!State.Pending && State.DeliveredBytes)))
+    if (holdsForAnyTrips(*Hung.Run->Stuck))
       return false;
     return Wanted.guesses() > 1 || Hung.Run->WritesGuessedData ||
            llvm::any_of(Wanted.Arguments, [&](const KnownArgument &Guessed) {
@@ -278,6 +313,8 @@ std::optional<OrderResult> OrderCheck::check(const Launch &L, Run &Walk) {
   HangSearch Search(U, L, Sketch, Numbered, Result);
   forEachPoint(L, Walk, Result.Record,
                [&](const LaunchPoint &Point) { Search.check(Point); });
+  if (Search.hasOnlyIdled())
+    Result.Record.Witnesses = 0;
   Result.Record.Status = statusOf(Result, Search.IsSuspect);
   Result.Wanted = std::move(Search.Wanted);
   return Result;

@@ -72,10 +72,7 @@ void AccessRecorder::orderGroups(const Instruction &I, MemoryOperation Does) {
 
 Value AccessRecorder::moveMatrix(const Instruction &I, bool Loads) {
   unsigned Rows = repeatsOf(I.Name) * (Loads && I.has("m16n16") ? 16 : 8);
-  ThreadSet Givers;
-  for (unsigned Warp : llvm::seq(M.Setting.Shape.warps()))
-    Givers |= ThreadSet::ofWarp(
-        Warp, llvm::maskTrailingOnes<uint32_t>(std::min(Rows, WarpSize)));
+  ThreadSet Givers = ThreadSet::firstLanes(Rows) & M.Conds.everyone();
   Place Row{I.operandAt(0), MatrixRowBytes * 8ULL};
   llvm::SaveAndRestore Some(M.Active,
                             M.Conds.both(M.Active, M.Conds.of(Givers)));

@@ -143,6 +143,11 @@ void AccessRecorder::moveColumns(const Instruction &I, bool Loads) {
   if (!forEachNumber(
           I.operandAt(0), [&](const ThreadSet &Callers, int64_t Address) {
             unsigned Lane = uint32_t(Address) >> 16;
+            // Kernels for a pair of blocks may count on through the peer's
+            // lanes.
+            if (!M.U.Options.IsPedanticOnLifetimes &&
+                Lane / WarpgroupSize == Own.Rank % 2)
+              Lane %= WarpgroupSize;
             for (unsigned Warp : llvm::seq(M.Setting.Shape.warps())) {
               ThreadSet Lanes = ThreadSet::ofWarp(Warp, Callers.lanesOf(Warp));
               if (Lanes.empty())

@@ -67,6 +67,12 @@ const Term *Strand::guessAt(const Known &Places, const Place &From) {
       uint64_t Byte = Places[Thread] - (Region << PointerShift);
       return Type.wrap((Byte * 8 + From.Shift) / From.Bits * Run.Setup.Guess);
     });
+  if (auto Table = Run.Setup.Input.RangeTables.find(Region);
+      Table != Run.Setup.Input.RangeTables.end() &&
+      Table->second.Starts.contains(
+          (First - (Region << PointerShift) + From.Shift / 8) %
+          Table->second.Stride))
+    return M.T.constant(0);
   Run.ReadsGuessedArray |= !Places.isConstant() && Readers.size() > 1;
   bool IsOfBytes = false;
   for (unsigned Thread : Readers)

@@ -26,10 +26,10 @@ void Strand::demandMemory(int64_t Address) {
 /// With numbers in place of their unknowns, these would not have been asked.
 void Strand::demandLatestQuestions() {
   constexpr unsigned MaxQuestions = 16;
-  unsigned End = M.Conds.forkOf(M.Conds.ask({})).Asked;
+  unsigned Last = M.Conds.lastQuestion();
   Dependencies Lacking(M.T);
-  for (unsigned Asked : llvm::seq(End - std::min(End - 1, MaxQuestions), End))
-    Lacking.addQuestion(Asked);
+  for (unsigned Back : llvm::seq(std::min(Last, MaxQuestions)))
+    Lacking.addQuestion(Last - Back);
   demand(Lacking);
 }
 

@@ -72,8 +72,7 @@ std::unique_ptr<Trial> Trials::run(const Family &Kind, int64_t Size,
   }
   // Each block's accesses cost as much as its order again.
   if (Record.IsAboutRaces && !Record.Witnesses)
-    StepLimit *= std::max<int64_t>(
-        Input->Cluster[0] * Input->Cluster[1] * Input->Cluster[2] / 2, 1);
+    StepLimit *= std::max<int64_t>(Input->clusterSize() / 2, 1);
   auto Made = std::make_unique<Trial>(*Input);
   Made->Run = attempt(
       {U, *L.Kernel, Sketch, Made->Input, Guess, Kind.RunsLastCluster,
@@ -90,6 +89,11 @@ WitnessInput witnessOf(const ClusterRun &Made) {
       Shown.Numbers.emplace_back(Name + "[1]", Made.Setup.Guess);
       ++Tables;
     }
+  for (const auto &[Region, Table] : Made.Setup.Input.RangeTables)
+    for (const std::string &Name : llvm::make_second_range(Table.Starts))
+      if (Made.Given.Regions.contains(Region) &&
+          !llvm::is_contained(Shown.Numbers, std::pair(Name, int64_t(0))))
+        Shown.Numbers.emplace_back(Name, 0);
   if (Made.ReadsGuess && Made.Given.guesses() > Tables)
     Shown.Numbers.emplace_back("", Made.guessedWord());
   return Shown;

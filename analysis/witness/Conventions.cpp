@@ -22,4 +22,6 @@ bool namesMultiplier(StringRef Name) {
 
 bool namesOffsets(StringRef Name) { return hasWord(Name, "cu indptr offsets"); }
 
+bool namesStart(StringRef Name) { return hasWord(Name, "begin start"); }
+
 } // namespace cuda_warp

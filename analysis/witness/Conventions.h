@@ -13,6 +13,8 @@ namespace cuda_warp {
 bool namesMultiplier(llvm::StringRef Name);
 /// Whether it points to where each sequence starts, and so to rising numbers.
 bool namesOffsets(llvm::StringRef Name);
+/// Whether it is where a range begins.
+bool namesStart(llvm::StringRef Name);
 
 } // namespace cuda_warp
 

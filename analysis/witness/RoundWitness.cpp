@@ -11,6 +11,8 @@ namespace cuda_warp {
 /// Each repair makes one more test of the host pass.
 static constexpr unsigned MaxRepairs = 64;
 static constexpr size_t MaxShown = 6;
+/// A larger struct is no mere description of work.
+static constexpr uint64_t MaxRangeBytes = 256;
 
 static std::optional<ArgumentPart> partOf(const ParmVarDecl *Parameter,
                                           uint64_t Bit) {
@@ -42,6 +44,28 @@ static int64_t usualNumberOf(const ArgumentPart &Part, RoundNumbers Round) {
     return !IsMember;
   return Round.HasFewBatches && namesMultiplier(Part.Name) ? FewBatches
                                                            : Round.Size;
+}
+
+static void noteTable(const Scalar &Pointer, int64_t Region,
+                      ASTContext &Context, LaunchInput &Into) {
+  QualType Element = Pointer.Type->getPointeeType();
+  if (!Element->isRecordType()) {
+    if (namesOffsets(Pointer.Name))
+      Into.OffsetTables[Region] = Pointer.Name;
+    return;
+  }
+  RangeTable Table{Layout(Context).bitsOf(Element) / 8};
+  if (!Table.Stride || Table.Stride > MaxRangeBytes)
+    return;
+  forEachScalar(Element, Context, [&](QualType Type, uint64_t Bit) {
+    if (std::optional<Scalar> Member =
+            scalarAt({Pointer.Name + "[0]", Element}, Bit, Context);
+        Member && Type->isIntegerType() && namesStart(Member->Name))
+      for (uint64_t Byte : llvm::seq(Layout(Context).bitsOf(Type) / 8))
+        Table.Starts[Bit / 8 + Byte] = Member->Name;
+  });
+  if (!Table.Starts.empty())
+    Into.RangeTables[Region] = std::move(Table);
 }
 
 /// The round ones come first. Zero leaves nothing to do, and comes last.
@@ -129,16 +153,18 @@ public:
       else
         ByPlace.erase({Part.Parameter, Part.Begin});
     };
+    // A tensor is no struct of parameters: its class has rules for its members.
     for (const ParmVarDecl *Parameter : Point.Callers.back()->parameters())
-      forEachScalar(Parameter->getType().getNonReferenceType(),
-                    Parameter->getASTContext(), [&](QualType, uint64_t Bit) {
-                      if (std::optional<ArgumentPart> Part =
-                              partOf(Parameter, Bit)) {
-                        Add(*Part, usualNumberOf(*Part, Round));
-                        Named.HasMultipliers |= Part->Type->isIntegerType() &&
-                                                namesMultiplier(Part->Name);
-                      }
-                    });
+      if (!Parameter->getType().getNonReferenceType().isDestructedType())
+        forEachScalar(Parameter->getType().getNonReferenceType(),
+                      Parameter->getASTContext(), [&](QualType, uint64_t Bit) {
+                        if (std::optional<ArgumentPart> Part =
+                                partOf(Parameter, Bit)) {
+                          Add(*Part, usualNumberOf(*Part, Round));
+                          Named.HasMultipliers |= Part->Type->isIntegerType() &&
+                                                  namesMultiplier(Part->Name);
+                        }
+                      });
     for (const Choice &One : llvm::make_second_range(Choices))
       if (std::optional<ArgumentPart> Part = parameterBehind(One.Input)) {
         Add(*Part, One.Number);
@@ -224,9 +250,8 @@ private:
           std::optional<int64_t> Number = numberOf(Given);
           if (Type->isPointerType() && Number != 0) {
             Number = int64_t(++Pointers) << PointerShift;
-            if (std::optional<ArgumentPart> Part = partOf(Parameter, Bit);
-                Part && namesOffsets(Part->Name))
-              Into.OffsetTables[Pointers] = Part->Name;
+            if (std::optional<ArgumentPart> Part = partOf(Parameter, Bit))
+              noteTable(*Part, Pointers, Context, Into);
           }
           if (!Number &&
               rankOf(T.whyUnknown(Given)) > rankOf(Imprecision::Memory) &&

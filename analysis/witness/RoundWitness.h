@@ -19,6 +19,13 @@ constexpr int64_t FewBatches = 2;
 
 using Extents3 = std::array<int64_t, 3>;
 
+/// An array of structs in which ranges begin. Those members hold zero.
+struct RangeTable {
+  uint64_t Stride;
+  /// The names of the members, by their bytes.
+  std::map<uint64_t, std::string> Starts;
+};
+
 struct LaunchInput {
   std::vector<KnownArgument> Arguments;
   /// The scalars that were lost on the way, in code that was too long to
@@ -27,6 +34,7 @@ struct LaunchInput {
   /// The names of the pointers to rising offsets, by their bits from
   /// PointerShift on.
   std::map<int64_t, std::string> OffsetTables;
+  std::map<int64_t, RangeTable> RangeTables;
   /// Zero for an extent that is not known.
   Extents3 Grid{}, Block{}, Cluster{1, 1, 1};
   bool HasCluster = false;
@@ -40,6 +48,7 @@ struct LaunchInput {
   /// What a reader needs in order to repeat it.
   std::vector<std::pair<std::string, int64_t>> Shown;
 
+  int64_t clusterSize() const { return Cluster[0] * Cluster[1] * Cluster[2]; }
   BlockShape shape() const {
     return {unsigned(Block[0]), unsigned(Block[1]), unsigned(Block[2])};
   }
