@@ -158,6 +158,11 @@ static SmallVector<std::pair<Place, int64_t>> answersTo(Machine &M,
                   Name == "cudaFuncGetAttributes"))
       Answers.push_back({placeOf(M, Arguments[0], Field), Number});
   }
+  // CUTLASS looks up the encoder of tensor maps, and tests that it was found.
+  if ((Name.starts_with("cudaGetDriverEntryPoint") ||
+       Name.starts_with("cuGetProcAddress")) &&
+      baseOf(Arguments.back().T))
+    return {{{Arguments.back(), 32}, 0}};
   if (Name.contains("OccupancyMaxActiveBlocksPerMultiprocessor"))
     return {{Result, 1}};
   if (Name != "cudaOccupancyMaxActiveClusters" || Arguments.size() != 3)

@@ -297,6 +297,9 @@ void OrderCheck::forEachPoint(
        llvm::is_contained({OrderDoubt::NoWitness, OrderDoubt::ShapeUnknown},
                           Record.Reason)))
     Visit(Symbolic.anywhere(L, Walk.M.Setting.Shape));
+  // The host's checks of its tensors may have been too many to get past.
+  else if (Record.Shape && !HasRun() && Symbolic.of(*L.Kernel).empty())
+    Visit(Symbolic.anywhere(L, Walk.M.Setting.Shape, /*AreFree=*/false));
 }
 
 static OrderStatus statusOf(const OrderResult &Result, bool IsSuspect) {

@@ -133,7 +133,8 @@ ArrayRef<LaunchPoint> LaunchPoints::of(const FunctionInfo &Kernel) {
   return Found[Kernel.Decl->getCanonicalDecl()];
 }
 
-LaunchPoint LaunchPoints::anywhere(const Launch &L, BlockShape Shape) {
+LaunchPoint LaunchPoints::anywhere(const Launch &L, BlockShape Shape,
+                                   bool AreFree) {
   Machine &M = Hosts.emplace_back(U, Scenario());
   auto Unknown = [&](Definition::Form Kind) {
     return M.T.opaque(M.T.wholeBlock(), Imprecision::RunTimeValue, {Kind});
@@ -149,7 +150,9 @@ LaunchPoint LaunchPoints::anywhere(const Launch &L, BlockShape Shape) {
        llvm::enumerate(L.Kernel->Decl->parameters())) {
     uint64_t Bits = Layout(U.Context).bitsOf(Parameter->getType());
     Object &Argument = M.Mem.create(Object::Local, Bits);
-    Argument.Contents = {{0, Bits, Unknown(Definition::Input)}};
+    Argument.Contents = {
+        {0, Bits,
+         Unknown(AreFree ? Definition::Input : Definition::Unresolved)}};
     for (const KnownArgument &Given : L.Known)
       if (Given.Parameter == Index)
         M.Mem.overwrite(Argument,

@@ -41,8 +41,10 @@ public:
   const LaunchPoint *again(const LaunchPoint &Point, const FunctionInfo &Kernel,
                            const std::vector<KnownArgument> &Arguments);
   /// For a kernel whose launches lie out of sight: any arguments but the
-  /// configured ones, in block 0.
-  LaunchPoint anywhere(const Launch &L, BlockShape Shape);
+  /// configured ones, in block 0. Unless they \p AreFree, they may depend on
+  /// each
+  /// other, and get no numbers.
+  LaunchPoint anywhere(const Launch &L, BlockShape Shape, bool AreFree = true);
 
 private:
   using ByKernel = std::map<const clang::Decl *, std::vector<LaunchPoint>>;

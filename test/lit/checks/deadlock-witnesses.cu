@@ -1,10 +1,13 @@
 // Launches whose witnesses take some finding, as those of attention kernels do.
-// RUN: %{coverage} %s -- %{nvcc} > %t
+// RUN: %{coverage} -checks=-cuda-warp-race %s -- %{nvcc} > %t
 // RUN: %{expect} %s < %t
 // RUN: %{verdicts} %s --order < %t
-// CHECKED: needs_four_heads long_sequences ragged_sequences shapes_per_lane dispatched
+// CHECKED: needs_four_heads long_sequences ragged_sequences shapes_per_lane dispatched shares_of_work
+// CHECKED: waits_out_each_mma beyond_the_walk
+// UNDECIDED: leaves_on_every_guess needs_related_arguments
 #include "pipeline.cuh"
 #include <cstdlib>
+#include <cuda.h>
 
 struct Params {
   int batch, heads, length, num_sm;
@@ -59,6 +62,46 @@ __global__ void shapes_per_lane(const Shape *shapes) {
   for (int row = 0; row < own.rows; ++row) { TRIP(false); }
 }
 
+// A scheduler's table gives each block its share.
+struct Share { int begin_request, end_request; };
+template <bool Slips> __device__ void work_through(const Share *shares, int requests) {
+  RING;
+  const Share own = shares[blockIdx.x];
+  if (own.begin_request >= requests) return;
+  // CHECK: :[[@LINE+2]]:{{.*}} warning: {{.*}}wait{{s?}} forever
+  // CHECK: note: {{.*}}shares[0].begin_request = 0
+  for (int request = own.begin_request; request < own.end_request; ++request) { TRIP(Slips); }
+}
+__global__ void shares_of_work(const Share *shares, int requests) { work_through<false>(shares, requests); }
+__global__ void slips_in_its_share(const Share *shares, int requests) { work_through<true>(shares, requests); }
+__global__ void leaves_on_every_guess(const int *words) {
+  RING;
+  if (words[0] == words[1]) return;
+  TRIP(false);
+}
+
+// Two guesses could disagree, but no numbers get these roles past each other.
+__global__ void each_waits_for_the_other(const int *left, const int *right) {
+  uint64_t *done = ready_barrier<0>(1), *first = ready_barrier<1>(1), *second = ready_barrier<2>(1);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}}wait{{s?}} forever
+  if (threadIdx.x == 1) await(done);
+  if (threadIdx.x == 32 && *left + *right > 0) await(first), arrive(second);
+  if (threadIdx.x == 64 && *left + *right > 0) await(second), arrive(first);
+}
+
+// One barrier serves copies and multiplies in turn. A warp that waits for a multiply wakes before the next copy lands.
+__global__ void waits_out_each_mma(const int *in) {
+  __shared__ alignas(16) int tile[4];
+  uint64_t *barrier = ready_barrier(1);
+  for (int trip = 0; trip < 4; ++trip) {
+    if (threadIdx.x == 0) expect(barrier, 16), bulk_copy(tile, in, barrier);
+    await(barrier, 0);
+    if (threadIdx.x == 0)
+      asm volatile("tcgen05.commit.cta_group::1.mbarrier::arrive::one.b64 [%0];" ::"r"(shared_address(barrier)));
+    await(barrier, 1);
+  }
+}
+
 // Each of the 64 arms has checks of its own, and gives the parameters to unseen code.
 template <int Bits> __device__ void dispatched_body(int length) {
   RING;
@@ -83,7 +126,50 @@ template <int Depth, int Bits> void dispatch(Params &params) {
 }
 void launch_by_flags(Params &params) { dispatch<0, 0>(params); }
 
-void launch(Params params, const int *offsets, const Shape *shapes) {
+// No walk from an outermost caller gets here, so nothing says how the arguments are related.
+__global__ void beyond_the_walk(int length) { dispatched_body<1>(length); }
+__global__ void needs_related_arguments(int rows, int pairs) {
+  for (int trip = threadIdx.x < 32 ? rows : 2 * pairs; trip > 0; --trip) meet(1, 64);
+}
+__global__ void slips_beyond_the_walk(int length) {
+  RING;
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}}wait{{s?}} forever
+  for (int block = 0; block < length; ++block) { TRIP(true); }
+}
+void launch_again(int length) {
+  beyond_the_walk<<<1, 64>>>(length);
+  needs_related_arguments<<<1, 64>>>(length * 2, length);
+  slips_beyond_the_walk<<<1, 64>>>(length);
+  if (status()) launch_again(length + 1);
+}
+
+// CUTLASS looks the encoder up, and a release build goes on whether or not it is found.
+__global__ void box_of_a_release_build(const __grid_constant__ CUtensorMap map) {
+  __shared__ alignas(128) float tile[256];
+  uint64_t *barrier = ready_barrier(1);
+  if (threadIdx.x == 0) {
+    expect(barrier, sizeof tile);
+    asm volatile("cp.async.bulk.tensor.1d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {0}], [%2];"
+                 ::"r"(shared_address(tile)), "l"(&map), "r"(shared_address(barrier)));
+  }
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} 512 of the 1024 bytes
+  await(barrier);
+}
+void launch_with_map(float *vector) {
+  CUtensorMap map{};
+  void *encode;
+  cudaDriverEntryPointQueryResult found;
+  const uint64_t size[] = {1024}, stride[] = {0};
+  const uint32_t box[] = {128}, step[] = {1};
+  cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &encode, 12000, cudaEnableDefault, &found);
+  if (found == cudaDriverEntryPointSuccess)
+    reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(encode)(
+        &map, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 1, vector, size, stride, box, step, CU_TENSOR_MAP_INTERLEAVE_NONE,
+        CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_L2_PROMOTION_NONE, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  box_of_a_release_build<<<1, 32>>>(map);
+}
+
+void launch(Params params, const int *offsets, const Shape *shapes, const Share *shares, const int *more) {
   needs_four_heads<<<1, 64>>>(params);
   slips_at_a_later_head<<<1, 64>>>(params);
   long_sequences<<<params.num_sm, 64>>>(params);
@@ -91,4 +177,9 @@ void launch(Params params, const int *offsets, const Shape *shapes) {
   ragged_sequences<<<1, 64>>>(offsets);
   slips_in_a_ragged_sequence<<<1, 64>>>(offsets);
   shapes_per_lane<<<1, 64>>>(shapes);
+  shares_of_work<<<1, 64>>>(shares, params.length);
+  slips_in_its_share<<<1, 64>>>(shares, params.length);
+  leaves_on_every_guess<<<1, 64>>>(more);
+  each_waits_for_the_other<<<1, 96>>>(offsets, more);
+  waits_out_each_mma<<<1, 64>>>(more);
 }

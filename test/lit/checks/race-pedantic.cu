@@ -3,6 +3,7 @@
 // RUN: %{tidy} -config='{CheckOptions: {cuda-warp-race.Pedantic: true, cuda-warp-lifetime.Pedantic: true}}' %s \
 // RUN:   -- %{cuda} %{sm100} | %{expect} %s
 // CHECKED: shuffle_between copy_without_fence lane_left_at_zero meets_in_the_wgmma last_store_is_left
+// CHECKED: lanes_count_on
 #include "asynchronous.cuh"
 
 __global__ void shuffle_between(float *data) {
@@ -21,6 +22,16 @@ __global__ void copy_without_fence(float *data) {
   // CHECK: :[[@LINE+1]]:25: warning: {{.*}} with no fence.proxy.async between
   if (threadIdx.x == 0) bulk_store(data, staging);
   await_stores();
+}
+
+__global__ void __cluster_dims__(2) lanes_count_on(float *data) {
+  __shared__ uint32_t base;
+  if (threadIdx.x < 32) allocate_columns(&base);
+  __syncthreads();
+  // CHECK: :[[@LINE+1]]:23: warning: warp {{[0-3]}} {{.*}}addresses lane {{[12][0-9][0-9]}} of tensor memory
+  data[threadIdx.x] = load_column(base + (blockIdx.x * 128 + threadIdx.x / 32 * 32 << 16));
+  __syncthreads();
+  if (threadIdx.x < 32) free_columns(base);
 }
 
 __global__ void lane_left_at_zero(float *data) {
@@ -64,4 +75,5 @@ void launch(float *data) {
   shuffle_between<<<1, 128>>>(data);
   copy_without_fence<<<1, 128>>>(data);
   lane_left_at_zero<<<1, 128>>>(data);
+  lanes_count_on<<<2, 128>>>(data);
 }
