@@ -53,6 +53,12 @@ class Barrier:
     waiters: list[Agent] = field(default_factory=list)
 
 
+class Mbarriers(dict[Place, Barrier]):
+    def __missing__(self, _: Place) -> Barrier:
+        """One that lies past the end of its array is undefined."""
+        raise FaultError
+
+
 class Machine:
     """An action that cannot happen yet returns the barrier to wait at, and is tried again when that changes."""
 
@@ -64,7 +70,7 @@ class Machine:
         self.copies = kernel.cluster_size * kernel.warps
         self.live = [kernel.warps] * kernel.cluster_size
         self.memory: dict[Place, int] = {}
-        self.mbarriers: dict[Place, Barrier] = {}
+        self.mbarriers = Mbarriers()
         self.named: dict[tuple[int, int], Barrier] = collections.defaultdict(Barrier)
         self.cluster = Barrier()
         # Spare registers, for each block and each place in a warpgroup.

@@ -114,8 +114,10 @@ class Walker:
                 case NewCursor(name, phase):
                     variables[f"{name}_stage"], variables[f"{name}_phase"] = 0, phase
                 case Advance(name, stages):
-                    wraps, variables[f"{name}_stage"] = divmod(variables[f"{name}_stage"] + 1, stages)
-                    variables[f"{name}_phase"] ^= wraps
+                    # As in helpers.cuh, a stage that is already past the last one goes on rising.
+                    stage = variables[f"{name}_stage"] + 1
+                    variables[f"{name}_stage"] = 0 if stage == stages else stage
+                    variables[f"{name}_phase"] ^= stage == stages
                 case Load(name, source):
                     variables[name] = yield Event("load", self.place(source))
                 case Store(target, value):
