@@ -27,6 +27,8 @@ struct DialectRepair {
     PreferDeclaredOperator,
     /// For the name of a function whose execution space nvcc would widen.
     MakeHostDevice,
+    /// For the first token of the length of an array that is no constant.
+    DropInitializer,
   };
   Action Needed = AddTypename;
 

@@ -105,6 +105,8 @@ private:
       return learn(DialectRepair::AddTemplate, templateNameAt(Info));
     case diag::err_bad_reinterpret_cast_small_int:
       return learn(DialectRepair::AllowPointerNarrowing, Last.Loc);
+    case diag::err_variable_object_no_init:
+      return learn(DialectRepair::DropInitializer, Last.Loc);
     // Nvcc merges the execution spaces of a function's declarations.
     case diag::err_cuda_ovl_target:
     case diag::err_member_decl_does_not_match:

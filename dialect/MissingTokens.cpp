@@ -32,6 +32,39 @@ std::vector<Token> tokensOf(StringRef Text, SourceLocation Loc,
 
 namespace {
 
+/// Turns an array's initialiser into the argument of an unknown attribute,
+/// which clang skips.
+class DroppedInitializer {
+public:
+  void startInLength(const Token &First) {
+    Within = Lengths;
+    Depth = 1 + First.is(tok::l_square);
+  }
+
+  StringRef textBefore(const Token &Next) {
+    if (Within == Nothing)
+      return "";
+    int Outer = Depth;
+    Depth += Next.isOneOf(tok::l_square, tok::l_brace) -
+             Next.isOneOf(tok::r_square, tok::r_brace);
+    if (Outer)
+      return "";
+    if (Within == Lengths && Next.isOneOf(tok::equal, tok::l_brace)) {
+      Within = Initializer;
+      return "[[__cuda_warp_dropped(";
+    }
+    if (Within == Initializer ? !Next.isOneOf(tok::comma, tok::semi)
+                              : Next.is(tok::l_square))
+      return "";
+    return std::exchange(Within, Nothing) == Initializer ? ")]]" : "";
+  }
+
+private:
+  enum { Nothing, Lengths, Initializer } Within = Nothing;
+  /// How many brackets and braces are open.
+  int Depth = 0;
+};
+
 class TokenSupplier {
 public:
   TokenSupplier(CompilerInstance &Compiler, const Repairs *Learned,
@@ -51,7 +84,9 @@ public:
         PP.getSpelling(Next) == "\"C\"")
       replace(Next, tokensOf(("\"" + PastedTextConstraint + "\"").str(),
                              Next.getLocation(), PP)[0]);
-    if (lacksAsmComma(Next))
+    if (StringRef Wrapper = Dropped.textBefore(Next); !Wrapper.empty())
+      insertBefore(Next, Wrapper);
+    else if (lacksAsmComma(Next))
       insertBefore(Next, ",");
     else if (std::optional<DialectRepair::Action> Needed = repairAt(Next))
       apply(*Needed, Next);
@@ -109,6 +144,8 @@ private:
         Declarator = Inside;
       }
       return;
+    case DialectRepair::DropInitializer:
+      return Dropped.startInLength(Next);
     case DialectRepair::AllowPointerNarrowing:
       return;
     }
@@ -155,6 +192,7 @@ private:
   /// How many parentheses are open, while in an asm statement.
   std::optional<int> AsmDepth;
   bool OperandJustEnded = false;
+  DroppedInitializer Dropped;
   /// Of a function that is being made __host__ __device__.
   enum { Outside, Inside, AtEnd } Declarator = Outside;
 };

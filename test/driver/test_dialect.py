@@ -41,6 +41,9 @@ CASES = {
         "template <class T> struct Loader { template <bool> __device__ void load(int, int) {} };"),
     "pointer cast to 32 bits": in_template("__shared__ T slot; slot = (unsigned)&slot;"),
     "min and max on the host": ALLOC + KERNEL + launch("min(32, 64), max(4u, 2)"),
+    "initialised array of variable length": ALLOC + KERNEL + (
+        "void run(int n) { int *rows[n] = {nullptr}, sizes[n][2]{{1, 2}}, last = 4;\n"
+        "  rows[0] = sizes[0]; kernel<<<1, dim3(32, last)>>>(); }\n"),
     "block size attribute": ALLOC + KERNEL.replace("void", "void __block_size__((32, 4, 1))"),
     "atomic built-ins": in_template(
         "__nv_atomic_fetch_add(&total, 1, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);",
