@@ -66,6 +66,15 @@ def test_record_with_arguments():
     assert "0 faulty, 0 undecided" in lint("k.cu", "--strict", status=0).summary
 
 
+def test_setup_py_that_loads_a_probe(monkeypatch):
+    monkeypatch.setenv("TORCH_EXTENSIONS_DIR", str(Path("probes").absolute()))
+    write("probe.cpp", 'extern "C" int rows() { return 4; }')
+    write("setup.py", "import ctypes\nfrom torch.utils.cpp_extension import load\n"
+          "assert ctypes.CDLL(load('probe', ['probe.cpp'], is_python_module=False)).rows() == 4\n"
+          + Path("setup.py").read_text())
+    assert lint("-p", "setup.py", TORCH, status=1).findings == marked("k.cu")
+
+
 def test_record_spares_another_database():
     write("build/compile_commands.json", "[]")
     assert "another tool's" in lint("record", TORCH, status=2).err

@@ -16,6 +16,7 @@ import sys
 import tempfile
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 
 def pose_as_cuda_build(torch: Any, extension: Any) -> None:
@@ -43,12 +44,13 @@ def record(extension: Any, commands: list[Any]) -> None:
     def build_without_linking(self: Any) -> None:
         self.use_ninja = True
         self.compiler.link_shared_object = lambda *_, **__: None
-        build_extensions(self)
+        # Only here: a setup.py may first build and load a probe of its own.
+        with mock.patch.object(extension, "_run_ninja_build", read_ninja_file):
+            build_extensions(self)
 
     # Nothing is built, so nothing need be downloaded for the build.
     setuptools: Any = importlib.import_module("setuptools")
     setuptools._install_setup_requires = lambda *_: None
-    extension._run_ninja_build = read_ninja_file
     extension._check_cuda_version = lambda *_: None
     extension.BuildExtension.build_extensions = build_without_linking
 
