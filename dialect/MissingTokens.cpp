@@ -5,6 +5,7 @@
 #include "dialect/Parts.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaCUDA.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -65,6 +66,59 @@ private:
   int Depth = 0;
 };
 
+/// Follows the text between a launch's chevrons. Nvcc takes `<< <` and `>> >`
+/// for them, and a braced list for an argument.
+class LaunchConfiguration {
+public:
+  /// The chevron that \p Next and the token after it stand for, or nothing.
+  StringRef splitChevronAt(const Token &Next, const Preprocessor &PP) const {
+    auto After = [&](const Token &One) {
+      const SourceManager &Sources = PP.getSourceManager();
+      return Lexer::findNextToken(Sources.getSpellingLoc(One.getLocation()),
+                                  Sources, PP.getLangOpts())
+          .value_or(One);
+    };
+    if (Next.is(tok::lessless) && Previous != tok::kw_operator &&
+        After(Next).is(tok::less))
+      return "<<<";
+    if (Next.is(tok::greatergreater) && Depth == 0 &&
+        After(Next).is(tok::greater) && After(After(Next)).is(tok::l_paren))
+      return ">>>";
+    return "";
+  }
+
+  /// Gives the type that \p Next lacks, if it opens a braced argument.
+  StringRef follow(const Token &Next) {
+    static constexpr StringRef Types[] = {"dim3", "dim3", "size_t",
+                                          "cudaStream_t"};
+    tok::TokenKind Before = std::exchange(Previous, Next.getKind());
+    if (Next.is(tok::lesslessless) && Before != tok::kw_operator) {
+      Depth = Argument = 0;
+      return "";
+    }
+    if (!Depth)
+      return "";
+    int Outer = *Depth;
+    *Depth += Next.isOneOf(tok::l_paren, tok::l_square, tok::l_brace) -
+              Next.isOneOf(tok::r_paren, tok::r_square, tok::r_brace);
+    if (Outer)
+      return "";
+    if (Next.isOneOf(tok::greatergreatergreater, tok::semi))
+      Depth.reset();
+    Argument += Next.is(tok::comma);
+    return Next.is(tok::l_brace) && Argument < std::size(Types) &&
+                   (Before == tok::comma || Before == tok::lesslessless)
+               ? Types[Argument]
+               : "";
+  }
+
+private:
+  tok::TokenKind Previous = tok::unknown;
+  /// How many brackets are open, while between the chevrons.
+  std::optional<int> Depth;
+  unsigned Argument = 0;
+};
+
 class TokenSupplier {
 public:
   TokenSupplier(CompilerInstance &Compiler, const Repairs *Learned,
@@ -79,13 +133,22 @@ public:
   void operator()(const Token &Seen) {
     // The watcher is handed the very token that the parser is about to get.
     auto &Next = const_cast<Token &>(Seen);
+    if (IsSwallowing)
+      return;
     followDeclarator(Next);
+    if (StringRef Whole = Launch.splitChevronAt(Next, PP); !Whole.empty()) {
+      replace(Next, tokensOf(Whole, Next.getLocation(), PP)[0]);
+      swallowToken();
+    }
+    StringRef MissingType = Launch.follow(Next);
     if (AsmDepth == 1 && Next.is(tok::string_literal) &&
         PP.getSpelling(Next) == "\"C\"")
       replace(Next, tokensOf(("\"" + PastedTextConstraint + "\"").str(),
                              Next.getLocation(), PP)[0]);
     if (StringRef Wrapper = Dropped.textBefore(Next); !Wrapper.empty())
       insertBefore(Next, Wrapper);
+    else if (!MissingType.empty())
+      insertBefore(Next, MissingType);
     else if (lacksAsmComma(Next))
       insertBefore(Next, ",");
     else if (std::optional<DialectRepair::Action> Needed = repairAt(Next))
@@ -169,6 +232,14 @@ private:
     Next = New;
   }
 
+  void swallowToken() {
+    llvm::SaveAndRestore Unwatched(IsSwallowing, true);
+    Token Gone;
+    PP.Lex(Gone);
+    if (PP.isBacktrackEnabled() && PP.IsPreviousCachedToken(Gone))
+      PP.ReplacePreviousCachedToken({});
+  }
+
   void insertBefore(Token &Next, StringRef Text) {
     insertBefore(Next, tokensOf(Text, Next.getLocation(), PP),
                  /*ExpandsMacros=*/false);
@@ -193,6 +264,8 @@ private:
   std::optional<int> AsmDepth;
   bool OperandJustEnded = false;
   DroppedInitializer Dropped;
+  LaunchConfiguration Launch;
+  bool IsSwallowing = false;
   /// Of a function that is being made __host__ __device__.
   enum { Outside, Inside, AtEnd } Declarator = Outside;
 };

@@ -44,6 +44,15 @@ CASES = {
     "initialised array of variable length": ALLOC + KERNEL + (
         "void run(int n) { int *rows[n] = {nullptr}, sizes[n][2]{{1, 2}}, last = 4;\n"
         "  rows[0] = sizes[0]; kernel<<<1, dim3(32, last)>>>(); }\n"),
+    "braced launch arguments": ALLOC + KERNEL + "void run(int n) { kernel<<<{n, 2}, {32, 4, 1}, {}, {}>>>(); }\n",
+    "split chevrons": ALLOC + KERNEL + "void run(int n) { kernel << <(n >> 1), dim3(32, 4) >> > (); }\n",
+    "split chevrons in a macro and a template": ALLOC + KERNEL.replace("__global__", "template <class> __global__") + (
+        "#define RUN(k, block) k << <1, block>> >()\n"
+        "template <class T> int operator<<(T, T);\n"
+        "template <class T> struct Box { friend int operator<< <Box>(Box, Box); };\n"
+        "template <class T> void run() { RUN(kernel<Box<Box<T>> >, dim3(32, 4)); }\ntemplate void run<int>();\n"),
+    "split chevrons while a statement may be a declaration": ALLOC + KERNEL + (
+        "void run() { int((kernel << <1, dim3(32, 4)>> >(), 0)); }\n"),
     "block size attribute": ALLOC + KERNEL.replace("void", "void __block_size__((32, 4, 1))"),
     "atomic built-ins": in_template(
         "__nv_atomic_fetch_add(&total, 1, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);",
