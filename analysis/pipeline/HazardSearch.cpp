@@ -11,6 +11,7 @@ namespace cuda_warp {
 /// For a run that only confirms a fault, or only adds a witness.
 static constexpr uint64_t FurtherSteps = 3'000'000;
 static constexpr size_t MaxTriedAlone = 4;
+static constexpr int64_t TinySize = 2;
 
 static SourceLocation placeOf(const CallPath *Site) {
   return SitePath(Site).userLoc();
@@ -138,6 +139,40 @@ static bool cannotClear(const ClusterRun &Made, const Hazard &Fault) {
          });
 }
 
+static bool performs(const Program &Code, const Accessor &Who) {
+  return llvm::any_of(Code.Steps[Code.warpOf(Who.Block, Who.Thread / WarpSize)],
+                      [&](const Step &One) {
+                        return One.Kind == Step::Touch &&
+                               One.Lanes >> Who.Thread % WarpSize & 1 &&
+                               Code.Accesses[One.Target].Site == Who.Site;
+                      });
+}
+
+/// Two faults also come from sizes that are too large: the members of a struct
+/// of parameters contradict each other, or each thread overruns its own row.
+bool HazardSearch::restsOnLargeSizes(const Family &Kind, const Trial &Faulty,
+                                     const Hazard &Fault) {
+  auto IsMember = [](const auto &Named) {
+    return StringRef(Named.first).contains('.');
+  };
+  bool MayContradict = Fault.Kind == HazardKind::Unwritten &&
+                       llvm::count_if(Faulty.Input.Shown, IsMember) > 1;
+  bool MayOverrun = Fault.Kind == HazardKind::Race &&
+                    Fault.At.Kind == Access::Write &&
+                    Fault.Earlier->Kind == Access::Write;
+  if (!Faulty.Input.HasFreeInputs || !(MayContradict || MayOverrun))
+    return false;
+  std::unique_ptr<Trial> Tiny = run(Kind, TinySize, FurtherSteps);
+  if (!Tiny)
+    return MayContradict;
+  Outcome Now = judge(*Tiny->Run);
+  const Program &Code = Tiny->Run->Code;
+  return !Now.Fault &&
+         (MayContradict ||
+          (Now.IsValid && Code.Steps.size() == Faulty.Run->Code.Steps.size() &&
+           performs(Code, Fault.At) && performs(Code, *Fault.Earlier)));
+}
+
 /// Tries rising sizes. A fault counts unless a larger one is without it, since
 /// then it was about a size that the author never meant.
 void HazardSearch::climb(const Family &Kind) {
@@ -190,8 +225,10 @@ void HazardSearch::climb(const Family &Kind) {
     if (Faulty && !IsConfirmed &&
         Faulty->Run->Setup.Guess < Faulty->Run->Code.Shape.threads())
       Try(Factor * Faulty->Run->Code.Shape.threads());
-  if (Faulty)
+  if (Faulty && !restsOnLargeSizes(Kind, *Faulty, *Last.Fault))
     return report(Kind, *Faulty->Run, *Last.Fault);
+  if (Faulty)
+    Last = {nullptr, OrderDoubt::RaceOnGuesses, placeOf(Last.Fault->At.Site)};
   if (Last.Doubt && !std::exchange(IsSuspect, true)) {
     Record.Reason = *Last.Doubt;
     Record.ReasonLoc = Last.DoubtLoc;

@@ -43,6 +43,8 @@ private:
   const Hazard *firstHarmful(ClusterRun &Made,
                              llvm::ArrayRef<const Hazard *> Suspects);
   Outcome judge(ClusterRun &Made);
+  bool restsOnLargeSizes(const Family &Kind, const Trial &Faulty,
+                         const Hazard &Fault);
   void climb(const Family &Kind);
   void probeLeaks(const LaunchPoint &Point);
   void report(const Family &Kind, const ClusterRun &Made, const Hazard &Fault);
