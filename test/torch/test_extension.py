@@ -85,6 +85,13 @@ def test_lone_file(where):
     assert lint("k.cu", f"--torch={where}", *ARCH, "-DROWS=4", status=1).findings == marked("k.cu")
 
 
+def test_own_flags_undo_the_preset():
+    write("half.cu", "#include <cuda_fp16.h>\n__global__ void twice(half *h) { *h = *h + *h; __syncthreads(); }\n"
+          "void run(half *h) { twice<<<1, 32>>>(h); }\n")
+    assert "invalid operands" in lint("half.cu", TORCH, *ARCH, status=2).out
+    assert "1 proved" in lint("half.cu", TORCH, "--strict", *ARCH, "-U__CUDA_NO_HALF_OPERATORS__", status=0).summary
+
+
 def test_missing_torch_is_named():
     assert "pass --torch" in lint("k.cu", *ARCH, status=2).out
     assert "has no PyTorch" in lint("k.cu", "--torch=.", *ARCH, status=2).err

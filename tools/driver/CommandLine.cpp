@@ -199,7 +199,7 @@ Error readBuildOptions(CommandLine &Result) {
     Result.Python =
         (Where + (sys::fs::is_directory(Where) ? "/bin/python3" : "")).str();
   else if (Torch.getNumOccurrences())
-    if (Error Bad = torchFlags(Where).moveInto(Result.ExtraFlags))
+    if (Error Bad = torchFlags(Where).moveInto(Result.PresetFlags))
       return Bad;
   append_range(Result.ExtraFlags, ExtraFlags);
   return Error::success();

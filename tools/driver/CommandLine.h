@@ -21,7 +21,7 @@ struct CommandLine {
   std::string BuildPath;
   /// What follows "--", if that is there.
   std::optional<std::vector<std::string>> Flags;
-  std::vector<std::string> ExtraFlags;
+  std::vector<std::string> ExtraFlags, PresetFlags;
   std::string CudaPath;
   /// What runs a setup.py.
   std::string Python = "python3";

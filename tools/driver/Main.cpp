@@ -177,9 +177,10 @@ int main(int argc, const char **argv) {
   if (Given->PrintPluginPath)
     return printPluginPath(argv[0]);
   if (Given->Serve)
-    return cuda_warp::lsp::serve(
-        {Given->BuildPath, Given->Flags, Given->CudaPath, Given->ExtraFlags,
-         Given->Overrides, Given->Config, Given->Run.Limits.Time});
+    return cuda_warp::lsp::serve({Given->BuildPath, Given->Flags,
+                                  Given->CudaPath, Given->ExtraFlags,
+                                  Given->PresetFlags, Given->Overrides,
+                                  Given->Config, Given->Run.Limits.Time});
   if (Given->Record) {
     Expected<std::string> Path = recordCommands(*Given);
     if (!Path)

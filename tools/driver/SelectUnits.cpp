@@ -59,7 +59,8 @@ Error Selector::add(StringRef File, const Database::Command *Command,
   std::vector<std::string> Extra = extraFlagsOf(*Options);
   append_range(Extra, Given.ExtraFlags);
   Translator &Flags =
-      Translators.try_emplace(Extra, Given.CudaPath, Extra).first->second;
+      Translators.try_emplace(Extra, Given.CudaPath, Extra, Given.PresetFlags)
+          .first->second;
   Expected<Unit> Source =
       Command
           ? Flags.translate(*Command)

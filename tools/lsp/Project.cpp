@@ -37,7 +37,9 @@ Expected<std::vector<Unit>> Project::unitsFor(const std::string &File) {
   std::vector<std::string> Extra = extraFlagsOf(*Config);
   append_range(Extra, Options.ExtraFlags);
   Translator &Flags =
-      Translators.try_emplace(Extra, Options.CudaPath, Extra).first->second;
+      Translators
+          .try_emplace(Extra, Options.CudaPath, Extra, Options.PresetFlags)
+          .first->second;
 
   std::vector<Database::Command> Commands;
   if (Loaded)

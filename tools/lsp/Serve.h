@@ -14,7 +14,7 @@ struct ServerOptions {
   /// Take the place of any database.
   std::optional<std::vector<std::string>> Flags;
   std::string CudaPath;
-  std::vector<std::string> ExtraFlags;
+  std::vector<std::string> ExtraFlags, PresetFlags;
   clang::tidy::ClangTidyOptions Overrides;
   std::optional<clang::tidy::ClangTidyOptions> Config;
   /// For one analysis of one unit.

@@ -127,6 +127,7 @@ Expected<Unit> Translator::translate(StringRef File, StringRef Compiler,
                                      std::vector<std::string> Words,
                                      StringRef Directory, bool IsHostUnit) {
   bool IsNvcc = !isClang(Compiler) && !IsHostUnit, HasFlags = !Words.empty();
+  Words.insert(Words.begin(), PresetFlags.begin(), PresetFlags.end());
   if (IsNvcc) {
     auto FlagsIn = [](StringRef Variable) {
       return splitWords(sys::Process::GetEnv(Variable).value_or(""));

@@ -27,11 +27,13 @@ struct Unit {
 
 class Translator {
 public:
-  /// \p CudaPath overrides the toolkit of every command, and \p ExtraFlags are
-  /// added to each.
+  /// \p CudaPath overrides the toolkit of every command. \p ExtraFlags follow
+  /// its own flags, and \p PresetFlags precede them.
   explicit Translator(std::string CudaPath = "",
-                      std::vector<std::string> ExtraFlags = {})
-      : CudaPath(std::move(CudaPath)), ExtraFlags(std::move(ExtraFlags)) {}
+                      std::vector<std::string> ExtraFlags = {},
+                      std::vector<std::string> PresetFlags = {})
+      : CudaPath(std::move(CudaPath)), ExtraFlags(std::move(ExtraFlags)),
+        PresetFlags(std::move(PresetFlags)) {}
 
   /// For a command of a build: nvcc's or clang's, behind any launcher. A host
   /// compiler's unit is read as CUDA too, for the launches in it.
@@ -47,7 +49,7 @@ private:
                                  llvm::StringRef Directory, bool IsHostUnit);
 
   std::string CudaPath;
-  std::vector<std::string> ExtraFlags;
+  std::vector<std::string> ExtraFlags, PresetFlags;
   ToolkitFinder Toolkits;
 };
 
