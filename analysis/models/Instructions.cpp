@@ -154,7 +154,7 @@ Footprint footprintOf(const Mnemonic &Name, const Operation *Op) {
   return Does;
 }
 
-Results execute(Machine &M, const Instruction &I) {
+static Results evaluate(Machine &M, const Instruction &I) {
   ++M.T.Steps;
   StringRef Opcode = I.Name.opcode();
   if (M.Setting.Concrete)
@@ -202,6 +202,16 @@ Results execute(Machine &M, const Instruction &I) {
       escape(Source.T);
   }
   return {perThread(M)};
+}
+
+Results execute(Machine &M, const Instruction &I) {
+  Results Out = evaluate(M, I);
+  // A matrix instruction can give several lanes one value, as when a multiply
+  // by ones sums each row. Their stores to one place are then no race.
+  if (M.Setting.Concrete && I.Op && I.Op->Does == Action::Collect)
+    for (Value &Part : Out)
+      Part.From |= Exchanged;
+  return Out;
 }
 
 } // namespace cuda_warp

@@ -6,7 +6,7 @@
 // CHECKED: tiles_with_both_barriers lanes_meet helper_with_barrier cub_with_barrier equal_writes only_atomics
 // CHECKED: unused_read neighbouring_bytes warp_id_as_index waits_for_the_earlier_kernel
 // CHECKED: any_block_with_barrier hidden_trips_with_barrier waits_for_an_exit stores_fragments
-// UNDECIDED: index_from_data flag_orders_it unseen_helper
+// UNDECIDED: index_from_data flag_orders_it unseen_helper row_sums fragment_row_sums
 #include "pipeline.cuh"
 #include <cub/block/block_reduce.cuh>
 #include <mma.h>
@@ -169,6 +169,32 @@ __global__ void stores_fragments(float *data) {
   data[threadIdx.x] = tiles[0][threadIdx.x] + tiles[1][threadIdx.x];
 }
 
+// A multiply by ones gives the four lanes of a row the same sum.
+__global__ void row_sums(float *data) {
+  __shared__ float sums[16];
+  float upper = 0, lower = 0;
+  asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, _, %1, _}, {%2, %2}, {%3}, {%0, 0., %1, 0.};"
+               : "+f"(upper), "+f"(lower)
+               : "r"(__float_as_uint(data[threadIdx.x])), "r"(0x3c003c00));
+  sums[threadIdx.x / 4] = upper + 1;
+  __syncthreads();
+  data[threadIdx.x] = sums[threadIdx.x % 16];
+}
+__global__ void fragment_row_sums(float *data) {
+  using namespace nvcuda::wmma;
+  __shared__ float sums[16];
+  fragment<matrix_a, 16, 16, 16, half, row_major> rows;
+  fragment<matrix_b, 16, 16, 16, half, col_major> ones;
+  fragment<accumulator, 16, 16, 16, float> product;
+  load_matrix_sync(rows, reinterpret_cast<half *>(data), 16);
+  fill_fragment(ones, 1);
+  fill_fragment(product, 0);
+  mma_sync(product, rows, ones, product);
+  sums[threadIdx.x / 4] = product.x[0];
+  __syncthreads();
+  data[threadIdx.x] = sums[threadIdx.x % 16];
+}
+
 __global__ void index_from_data(float *data) {
   __shared__ float slots[64];
   slots[int(data[threadIdx.x])] = threadIdx.x;
@@ -221,6 +247,8 @@ void launch(float *data, int count) {
   hidden_trips<<<1, 64>>>(data, trips);
   waits_for_an_exit<<<1, 64>>>(data);
   stores_fragments<<<1, 64>>>(data);
+  row_sums<<<1, 64>>>(data);
+  fragment_row_sums<<<1, 64>>>(data);
   index_from_data<<<1, 64>>>(data);
   flag_orders_it<<<1, 64>>>(data);
   unseen_helper<<<1, 64>>>(data);
