@@ -48,6 +48,18 @@ def test_cache_with_a_ninja_file_for_each_module():
     assert lint("-p", "cache/flat/build.ninja", "--strict", status=0).out == ""
 
 
+@pytest.mark.parametrize("has_database", [False, True])
+def test_cache_builds_sources_that_lie_elsewhere(has_database):
+    for name, source, shape in (("generated", "cache/generated/k.cu", "128"), ("fixed", "csrc/k.cu", "32, 4")):
+        write(source, ALLOC + KERNEL + f"void run() {{ kernel<<<1, dim3({shape})>>>(); }}\n")
+        write(f"cache/{name}/build.ninja",
+              f"rule cuda\n  command = nvcc -arch=sm_100a -c $in -o $out\nbuild k.o: cuda ../../{source}\n")
+    if has_database:
+        write("compile_commands.json", "[]")
+    ended = lint("cache", status=1)
+    assert ended.findings == marked("csrc/k.cu") and "2 units" in ended.summary
+
+
 def test_arguments_decide_the_order():
     write("k.cu", RING)
     assert "order: 1 checked" in lint("k.cu", listing("ring<2> params.rounds=2"), *ARCH, status=0).summary

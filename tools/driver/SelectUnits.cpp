@@ -18,6 +18,7 @@ struct Candidate {
   std::optional<Task> Ready;
   std::string Failure;
   bool IsChosen = false;
+  const Database *In = nullptr;
 };
 
 class Selector {
@@ -51,7 +52,9 @@ Error Selector::add(StringRef File, const Database::Command *Command,
                     bool IsChosen) {
   auto Options = optionsFor(File, Given.Overrides, Given.Config);
   if (!Options && !IsChosen) {
-    Candidates.push_back({File.str(), {}, toString(Options.takeError())});
+    Candidates.push_back({.File = File.str(),
+                          .Failure = toString(Options.takeError()),
+                          .In = Current});
     return Error::success();
   }
   if (!Options)
@@ -67,7 +70,7 @@ Error Selector::add(StringRef File, const Database::Command *Command,
           : Flags.translate(
                 File, Given.Flags.value_or(std::vector<std::string>()), Here);
   Candidate &Added = Candidates.emplace_back(
-      Candidate{.File = File.str(), .IsChosen = IsChosen});
+      Candidate{.File = File.str(), .IsChosen = IsChosen, .In = Current});
   if (!Source)
     Added.Failure = toString(Source.takeError());
   else if (!sys::fs::is_regular_file(File))
@@ -125,6 +128,15 @@ Error Selector::chooseFolder(StringRef Folder) {
         return sharedPathDepth(Next.File, Folder) == Depth;
       }))
     return Error::success();
+  // A JIT's cache has a build of its own for each module, whose sources may lie
+  // anywhere.
+  if (!Given.Flags && Given.BuildPath.empty() &&
+      !findNinjaFiles(Folder).empty()) {
+    if (Error Bad = loadDatabase(Folder))
+      return Bad;
+    if (chooseWhere([&](const Candidate &Next) { return Next.In == Current; }))
+      return Error::success();
+  }
   std::set<std::string> Files;
   std::error_code Failure;
   for (sys::fs::recursive_directory_iterator
@@ -154,9 +166,6 @@ Error Selector::choose(StringRef Written) {
   if (!Given.Flags)
     Source =
         Given.BuildPath.empty() ? Database::findFor(Path) : Given.BuildPath;
-  // A JIT's cache has a build of its own for each module.
-  if (!Given.Flags && !Source && !findNinjaFiles(Path).empty())
-    Source = Path;
   if (Source)
     if (Error Bad = loadDatabase(*Source))
       return Bad;
