@@ -63,8 +63,6 @@ Value watchFragment(Machine &M, const Call &C, CallEvaluator &Evaluator) {
                 M.V.functionOf(Fragment, Imprecision::Memory, M.T.eachWarp()));
   } else {
     Rest[Stride] = M.Mem.load(Matrix);
-    // Lanes may hold equal elements, of this fragment and of its products.
-    Rest[Stride].From |= Exchanged;
     Evaluator.summarize({C.Callee, C.At, C.This, Rest}, Imprecision::Memory);
   }
   Meet();
