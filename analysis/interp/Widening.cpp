@@ -26,6 +26,12 @@ Widening::changesIn(const Memory::Changes &Changed) {
       const Cell *First = firstEndingAfter(Before, Now.Begin);
       bool WasSet = First != Before.end() && First->Begin < Now.End;
       Value Old = WasSet ? M.Mem.read(Before, Now.Begin, Now.End) : Value();
+      // A piece of a forgotten array is as general as the whole. Inner loops
+      // can cut the array differently in each walk, which would never settle.
+      if (WasSet && First->Begin <= Now.Begin && First->End >= Now.End &&
+          Symbols.contains(dyn_cast<Opaque>(First->Content.T)))
+        if (const auto *Piece = dyn_cast<Opaque>(Old.T))
+          Symbols.insert(Piece);
       if (!WasSet || !Terms::same(Old.T, Now.Content.T))
         All.push_back({Target, Now, Old});
     }
