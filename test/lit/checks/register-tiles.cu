@@ -1,6 +1,6 @@
 // An inner loop near its allowance is unrolled in one walk of the outer loop and not in the next. That must settle, for
 // tiles on both sides of the allowance.
-// RUN: %{coverage} --strict %s -- %{nvcc} 2>&1 | FileCheck %s --implicit-check-not=warning:
+// RUN: cuda-warp-lint --no-cache --config={} --strict %s -- %{nvcc} 2>&1 | FileCheck %s --implicit-check-not=warning:
 // CHECK: sites: 1 proved, 0 faulty, 0 undecided; kernels: 10 judged, 0 not judged
 
 template <int kRows, int kColumns> __global__ void outer_products(const float *left, const float *right, float *out) {
