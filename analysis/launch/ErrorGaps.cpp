@@ -72,7 +72,7 @@ private:
     }
   }
 
-  /// The identifiers in \p Text, and in the macros that it uses.
+  /// The names, numbers, `<<<` and `##` in \p Text and the macros that it uses.
   llvm::SetVector<StringRef> wordsOf(StringRef Text) const {
     llvm::SetVector<StringRef> Words;
     if (Text.contains("<<<"))
@@ -91,11 +91,23 @@ private:
            Past; Past = Past->getPrevious())
         if (const auto *Definition = dyn_cast<DefMacroDirective>(Past))
           for (const Token &Part : Definition->getInfo()->tokens())
-            if (Part.isOneOf(tok::identifier, tok::lesslessless))
-              Words.insert(Part.is(tok::identifier)
-                               ? Part.getIdentifierInfo()->getName()
-                               : "<<<");
+            if (Part.isOneOf(tok::identifier, tok::numeric_constant,
+                             tok::lesslessless, tok::hashhash))
+              Words.insert(
+                  PP->getIdentifierInfo(PP->getSpelling(Part))->getName());
     return Words;
+  }
+
+  /// Whether a macro can paste \p Name together from \p Words.
+  static bool canPaste(StringRef Name,
+                       const llvm::SetVector<StringRef> &Words) {
+    llvm::SmallSetVector<size_t, 8> Ends;
+    Ends.insert(0);
+    for (size_t Next = 0; Next < Ends.size(); ++Next)
+      for (size_t End = Ends[Next] + 1; End <= Name.size(); ++End)
+        if (Words.contains(Name.slice(Ends[Next], End)))
+          Ends.insert(End);
+    return !Name.empty() && Ends.contains(Name.size());
   }
 
   void findLaunchers() {
@@ -115,10 +127,17 @@ private:
       return UsesKernelLibrary || LaunchingNames.contains(Word) ||
              Word.starts_with("cudaLaunch") || Word.starts_with("cuLaunch");
     };
+    auto PastesLauncher = [&](const llvm::SetVector<StringRef> &Words) {
+      return Words.contains("##") &&
+             llvm::any_of(LaunchingNames.keys(), [&](StringRef Name) {
+               return canPaste(Name, Words);
+             });
+    };
     for (size_t Before = SIZE_MAX;
          std::exchange(Before, Launchers.size()) != Launchers.size();)
       for (const auto &[Function, Words] : Candidates)
-        if (!Launchers.contains(Function) && llvm::any_of(Words, Launches)) {
+        if (!Launchers.contains(Function) &&
+            (llvm::any_of(Words, Launches) || PastesLauncher(Words))) {
           Launchers.insert(Function);
           LaunchingNames.insert(callingNameOf(Function));
         }

@@ -18,6 +18,10 @@ template void dispatch<Params<int>>(Params<int>, int *);""",
     "call behind a macro": TEMPLATE + DISPATCH + GOOD + """
 #define RUN(out) dispatch(Good(), out)
 void run() { RUN(absent); } // here""",
+    "call by a pasted name": TEMPLATE + """
+template <class T> void start_rows2d(T *out) { idle<T, 1><<<1, 32>>>(out); }
+#define RUN(kind, out) start_##kind##2d(out)
+void run() { RUN(rows, absent); } // here""",
     "assignment to the block": ALLOC + KERNEL + """
 void run() { dim3 block(32); block.y = absent; kernel<<<1, block>>>(); } // here""",
     "body of a kernel with no launch": "__global__ void kernel() { absent(); other(); } // here",
@@ -40,6 +44,11 @@ def test_error_that_may_drop_code_is_reported_in_the_users_file(name):
 def test_error_far_from_any_kernel_stays_harmless():
     write("k.cu", TEMPLATE + CORRECT + "int other() { return absent; }\n__device__ void unused() { absent(); }\n")
     assert lint("k.cu", *ARCH, status=0).summary.endswith("2 compile errors ignored")
+
+
+def test_pasting_that_spells_no_kernel_stays_harmless():
+    write("k.cu", CORRECT + "#define COUNT(kind) ker##kind\nint other(int kernels) { return COUNT(nels) + absent; }\n")
+    assert lint("k.cu", *ARCH, status=0).summary.endswith("1 compile error ignored")
 
 
 IDLE = TEMPLATE + ALLOC + "template <int N> " + KERNEL + """
