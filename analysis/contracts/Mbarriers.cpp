@@ -212,9 +212,11 @@ private:
 
   void step(const Event &E) {
     if (const auto *Init = E.as<MbarrierInit>()) {
+      // An address that is a choice gets a new symbol each time it is split.
       for (const auto &[Where, Threads] : targetsOf(E, Init->Mbarrier))
-        if (Mbarrier *&Barrier = Current[Where]; Barrier->Init != &E)
-          reinitialize(E, Barrier, countOf(E, Where, Threads));
+        if (auto *Entry = Current.find(Where);
+            Entry != Current.end() && Entry->second->Init != &E)
+          reinitialize(E, Entry->second, countOf(E, Where, Threads));
     } else if (const auto *Arrival = E.as<MbarrierArrival>()) {
       use(E, Arrival->Mbarrier);
     } else if (const auto *Test = E.as<PhaseTest>()) {

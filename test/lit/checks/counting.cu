@@ -4,7 +4,7 @@
 // RUN: %{verdicts} %s < %t
 // UNDECIDED: turns_by_a_flag
 // PROVED: coalesced_under_a_guard initialised_again one_wide_tile peeks_between_arrivals whole_cluster
-// CHECKED: arrives_and_then_waits warps_take_turns
+// CHECKED: arrives_and_then_waits barrier_chosen_by_data warps_take_turns
 #include "instructions.cuh"
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
@@ -35,6 +35,14 @@ __global__ void initialised_again(int *) {
     await(&barrier);
     cg::this_cluster().sync();
   }
+}
+__global__ void barrier_chosen_by_data(int *choice) {
+  __shared__ uint64_t barriers[2];
+  uint64_t *chosen = *choice ? &barriers[0] : &barriers[1];
+  if (threadIdx.x == 0) initialize(chosen, 128);
+  __syncthreads();
+  arrive(chosen);
+  await(chosen);
 }
 __global__ void arrives_and_then_waits(int *) {
   asm volatile("bar.arrive 1, 160;");
@@ -121,6 +129,6 @@ void launch(int *out) {
   for (auto kernel : {peeks_between_arrivals, initialised_again, arrives_and_then_waits, toolkit_calls_between,
                       whole_cluster, one_warp_of_the_cluster, nobody_arrives, coalesced_under_a_guard, one_wide_tile,
                       half_a_wide_tile, warps_arrive_after_a_wait, warps_take_turns, turns_by_a_flag,
-                      sites_leave_a_rest, first_phase_falls_short})
+                      sites_leave_a_rest, first_phase_falls_short, barrier_chosen_by_data})
     kernel<<<1, 128>>>(out);
 }
