@@ -24,7 +24,8 @@ struct Candidate {
 class Selector {
 public:
   Selector(const CommandLine &Given, std::string Here)
-      : Given(Given), Here(std::move(Here)) {}
+      : Given(Given), Here(std::move(Here)),
+        Translators(Given.CudaPath, Given.ExtraFlags, Given.PresetFlags) {}
 
   Error choose(StringRef Path);
   Error chooseAll();
@@ -42,8 +43,7 @@ private:
   std::map<std::string, Database> Databases;
   /// The database of the path that is being chosen.
   const Database *Current = nullptr;
-  /// By the flags that the configuration adds.
-  std::map<std::vector<std::string>, Translator> Translators;
+  TranslatorPool Translators;
   std::vector<Candidate> Candidates;
   IncludeScanner Scanner;
 };
@@ -59,11 +59,7 @@ Error Selector::add(StringRef File, const Database::Command *Command,
   }
   if (!Options)
     return Options.takeError();
-  std::vector<std::string> Extra = extraFlagsOf(*Options);
-  append_range(Extra, Given.ExtraFlags);
-  Translator &Flags =
-      Translators.try_emplace(Extra, Given.CudaPath, Extra, Given.PresetFlags)
-          .first->second;
+  Translator &Flags = Translators.adding(extraFlagsOf(*Options));
   Expected<Unit> Source =
       Command
           ? Flags.translate(*Command)

@@ -34,12 +34,7 @@ Expected<std::vector<Unit>> Project::unitsFor(const std::string &File) {
   auto Config = optionsFor(File, Options.Overrides, Options.Config);
   if (!Config)
     return Config.takeError();
-  std::vector<std::string> Extra = extraFlagsOf(*Config);
-  append_range(Extra, Options.ExtraFlags);
-  Translator &Flags =
-      Translators
-          .try_emplace(Extra, Options.CudaPath, Extra, Options.PresetFlags)
-          .first->second;
+  Translator &Flags = Translators.adding(extraFlagsOf(*Config));
 
   std::vector<Database::Command> Commands;
   if (Loaded)

@@ -19,7 +19,9 @@ public:
   Project(std::string DatabasePath, std::string Folder,
           const ServerOptions &Options)
       : DatabasePath(std::move(DatabasePath)), Folder(std::move(Folder)),
-        Options(Options) {}
+        Options(Options),
+        Translators(Options.CudaPath, Options.ExtraFlags, Options.PresetFlags) {
+  }
 
   /// Reads the database again if it has changed.
   void refresh();
@@ -41,8 +43,7 @@ private:
   std::optional<Database> Loaded;
   /// Why the database could not be loaded.
   std::string Failure;
-  /// By the flags that they add.
-  std::map<std::vector<std::string>, Translator> Translators;
+  TranslatorPool Translators;
 };
 
 class Projects {

@@ -216,4 +216,9 @@ Expected<Unit> Translator::translate(StringRef File,
   return translate(File, "", Flags.vec(), Directory, /*IsHostUnit=*/false);
 }
 
+Translator &TranslatorPool::adding(std::vector<std::string> Added) {
+  append_range(Added, ExtraFlags);
+  return ByFlags.try_emplace(Added, CudaPath, Added, PresetFlags).first->second;
+}
+
 } // namespace cuda_warp

@@ -6,6 +6,7 @@
 #include "tools/nvcc/Architecture.h"
 #include "tools/nvcc/Toolkit.h"
 #include "clang/Tooling/CompilationDatabase.h"
+#include <map>
 
 namespace cuda_warp {
 
@@ -51,6 +52,24 @@ private:
   std::string CudaPath;
   std::vector<std::string> ExtraFlags, PresetFlags;
   ToolkitFinder Toolkits;
+};
+
+/// Files can differ in the flags that their configuration adds. Those that do
+/// not share a translator, and so its search for toolkits.
+class TranslatorPool {
+public:
+  TranslatorPool(std::string CudaPath, std::vector<std::string> ExtraFlags,
+                 std::vector<std::string> PresetFlags)
+      : CudaPath(std::move(CudaPath)), ExtraFlags(std::move(ExtraFlags)),
+        PresetFlags(std::move(PresetFlags)) {}
+
+  /// \p Added comes from a configuration, and precedes the extra flags.
+  Translator &adding(std::vector<std::string> Added);
+
+private:
+  std::string CudaPath;
+  std::vector<std::string> ExtraFlags, PresetFlags;
+  std::map<std::vector<std::string>, Translator> ByFlags;
 };
 
 bool compilesCuda(const clang::tooling::CompileCommand &Command);
