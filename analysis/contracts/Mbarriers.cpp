@@ -52,11 +52,13 @@ public:
   explicit ArrivalCounter(const Counting &Given) : Counter(Given) {
     // A role may come earlier in the walk than the one that initialises.
     for (const Event &E : Log.Events)
-      if (const auto *Init = E.as<MbarrierInit>())
-        for (const auto &[Where, Threads] : targetsOf(E, Init->Mbarrier))
+      if (const auto *Init = E.as<MbarrierInit>()) {
+        InitTargets[&E] = targetsOf(E, Init->Mbarrier);
+        for (const auto &[Where, Threads] : InitTargets[&E])
           if (!Current.contains(Where))
             Current[Where] = &All.emplace_back(&E, countOf(E, Where, Threads),
                                                Play.addMbarrier());
+      }
     for (const Event &E : Log.Events)
       step(E);
     for (const Mbarrier &Barrier : All)
@@ -211,12 +213,10 @@ private:
   }
 
   void step(const Event &E) {
-    if (const auto *Init = E.as<MbarrierInit>()) {
-      // An address that is a choice gets a new symbol each time it is split.
-      for (const auto &[Where, Threads] : targetsOf(E, Init->Mbarrier))
-        if (auto *Entry = Current.find(Where);
-            Entry != Current.end() && Entry->second->Init != &E)
-          reinitialize(E, Entry->second, countOf(E, Where, Threads));
+    if (E.as<MbarrierInit>()) {
+      for (const auto &[Where, Threads] : InitTargets[&E])
+        if (Mbarrier *&Barrier = Current[Where]; Barrier->Init != &E)
+          reinitialize(E, Barrier, countOf(E, Where, Threads));
     } else if (const auto *Arrival = E.as<MbarrierArrival>()) {
       use(E, Arrival->Mbarrier);
     } else if (const auto *Test = E.as<PhaseTest>()) {
@@ -309,6 +309,8 @@ private:
 
   std::deque<Mbarrier> All;
   MapVector<Address, Mbarrier *> Current;
+  /// Kept, since an address that is a choice gets a new symbol at each split.
+  DenseMap<const Event *, SmallMapVector<Address, ThreadSet, 1>> InitTargets;
   DenseSet<const CallPath *> Counted;
   DenseSet<std::tuple<const CallPath *, Cond, const Object *, int64_t>> Strays;
   unsigned Epoch = 0;
