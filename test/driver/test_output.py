@@ -1,5 +1,6 @@
 """What is printed, what is filtered, and the exit status."""
 
+import contextlib
 import os
 import pty
 import subprocess
@@ -62,8 +63,12 @@ def on_terminal(*words, **variables):
     subprocess.run(["cuda-warp-lint", *words], stdout=theirs, stderr=theirs, check=False,
                    env=os.environ | {"TERM": "xterm", "NO_COLOR": ""} | variables)
     os.close(theirs)
-    with open(ours, "rb", buffering=0) as screen:
-        return screen.read(1 << 16).decode()
+    shown = b""
+    # A terminal hands its text over in pieces, and ends it with an error.
+    with open(ours, "rb", buffering=0) as screen, contextlib.suppress(OSError):
+        while piece := screen.read(1 << 16):
+            shown += piece
+    return shown.decode()
 
 
 def test_colour_and_progress_on_a_terminal():
